@@ -1,0 +1,31 @@
+// Bundles src/ into dist/. Loading a few files in place of hundreds is most of a short run's time.
+import { chmodSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { sourceDigest } from './source-digest.mjs';
+
+// We replace gray-matter's engines, so the YAML library behind them would be loaded for nothing.
+const withoutJsYaml = {
+  name: 'without-js-yaml',
+  setup(bundler) {
+    bundler.onLoad({ filter: /gray-matter[\\/]lib[\\/]engines\.js$/ }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { cli: 'src/cli/main.ts', action: 'src/action/main.ts', index: 'src/index.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  external: ['web-tree-sitter', 'octokit', 'node-cron', '@actions/core'],
+  define: { SOURCE_DIGEST: sourceDigest(), __filename: 'import.meta.filename' },
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+  },
+  plugins: [withoutJsYaml],
+  logLevel: 'warning',
+});
+chmodSync('dist/cli.js', 0o755);

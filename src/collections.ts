@@ -1,0 +1,37 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+interface Table<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+export function remember<K, V>(table: Table<K, V>, key: K, compute: () => V): V {
+  if (table.has(key)) return table.get(key) as V;
+  const value = compute();
+  table.set(key, value);
+  return value;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** Highest score first; equals keep their order. Each item is scored once. */
+export function ranked<T>(items: T[], score: (item: T) => number): T[] {
+  return items
+    .map((item) => ({ item, score: score(item) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
+}
+
+/** The item that scores higher than every other, if there is one. */
+export function soleBest<T>(items: T[], score: (item: T) => number): T | undefined {
+  const [first, second] = ranked(items, score);
+  return first !== undefined && second !== undefined && score(first) === score(second) ? undefined : first;
+}

@@ -1,0 +1,103 @@
+import { isUtf8 } from 'node:buffer';
+import { languageOf } from './syntax/languages.ts';
+import { Syntax } from './syntax/syntax.ts';
+
+/** First and last line, counted from 1. */
+export type Span = [first: number, last: number];
+
+export interface Excerpt {
+  document: Document;
+  span: Span;
+}
+
+const MOST_PARSED_CHARACTERS = 4 * 2 ** 20;
+
+/** One version of a cited file. Line ends are not text, so it has none but `\n`. */
+export class Document {
+  readonly text: string;
+  readonly lines: string[];
+  private trimmed?: string[];
+  private parsed?: Syntax;
+
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
+    this.text = text
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n')
+      .replace(/\r?\n?$/, '');
+    this.lines = this.text || text ? this.text.split('\n') : [];
+  }
+
+  /** Latin-1 keeps different bytes different, where a lossy UTF-8 would make them equal. */
+  static decode(file: string, bytes: Buffer): Document {
+    return new Document(file, bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'));
+  }
+
+  get isBinary(): boolean {
+    return this.text.slice(0, 8000).includes('\0');
+  }
+
+  /** The lines without their indentation, by which two versions are lined up. */
+  get keys(): string[] {
+    this.trimmed ??= this.lines.map((line) => line.trim());
+    return this.trimmed;
+  }
+
+  /** Nothing for a file that we have no parser for. Parsing waits until it is asked something. */
+  get syntax(): Syntax | undefined {
+    const language = this.parsed ? undefined : languageOf(this.file);
+    if (language && this.text.length <= MOST_PARSED_CHARACTERS && !this.isBinary)
+      this.parsed = new Syntax(language, this.text, this.lines);
+    return this.parsed;
+  }
+
+  get whole(): Excerpt {
+    return this.at([1, this.lines.length]);
+  }
+
+  at(span: Span): Excerpt {
+    return { document: this, span };
+  }
+}
+
+export function linesOf({ document, span }: Excerpt): string[] {
+  return document.lines.slice(span[0] - 1, span[1]);
+}
+
+export function textOf(excerpt: Excerpt): string {
+  return linesOf(excerpt).join('\n');
+}
+
+export function lengthOf([first, last]: Span): number {
+  return last - first + 1;
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer[0] <= inner[0] && inner[1] <= outer[1];
+}
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a[0] <= b[1] && b[0] <= a[1];
+}
+
+export function hull(spans: Span[]): Span {
+  return spans.reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
+}
+
+export function withoutBlankEnds({ document, span }: Excerpt): Span {
+  let [first, last] = span;
+  while (first <= last && !document.keys[first - 1]) first++;
+  while (last >= first && !document.keys[last - 1]) last--;
+  return [first, last];
+}
+
+/** What no formatter changes: the letters, in order. */
+export function lettersOf(text: string): string {
+  return text.replace(/[^a-zA-Z\u00C0-\uFFFF]+/g, '').toLowerCase();
+}
+
+export function looksLikeComment(key: string): boolean {
+  return /^(\/\/|\/\*|\*|#|$)/.test(key);
+}

@@ -1,0 +1,141 @@
+// Where cited lines are in the new version of their own file.
+import { ranked, soleBest } from '../collections.ts';
+import { Alignment } from './alignment.ts';
+import {
+  type Copy,
+  exactCopies,
+  exactSpans,
+  inSameState,
+  isDistinctive,
+  reformattedCopies,
+  type Sameness,
+  sharedContext,
+} from './copies.ts';
+import {
+  contains,
+  type Document,
+  type Excerpt,
+  hull,
+  lengthOf,
+  looksLikeComment,
+  overlaps,
+  type Span,
+} from './document.ts';
+import { similarity } from './similarity.ts';
+import { counterpart, coversScope, scopeOf } from './symbols.ts';
+
+export interface Place extends Excerpt {
+  match: Sameness | 'different';
+}
+
+/** `settled` is false when the code may as well have gone elsewhere; `place` is then only what replaced it. */
+export interface Location {
+  place?: Place;
+  settled: boolean;
+}
+
+/** From this likeness on, what stands in the code's place is that code, changed. */
+const ALIKE_IN_PLACE = 0.5;
+/** Letters beside a short snippet that show it to be the same one. */
+const SUPPORTING_LETTERS = 12;
+const MOST_TWINS = 500;
+
+const contextScore = (a: Excerpt, b: Excerpt) => sharedContext(a, b).reduce((above, below) => above + below);
+
+/** The cited lines are compared inside their definition if it is still there, and otherwise inside the file. */
+function frame(cited: Excerpt, after: Document) {
+  const before = cited.document;
+  const scope = scopeOf(cited);
+  const now = scope && counterpart(before, scope, after);
+  if (!scope || !now) return { alignment: Alignment.of(before.whole, after.whole), scope, now };
+  let [first, last] = now.span;
+  if (cited.span[0] < scope.span[0]) while (first > 1 && looksLikeComment(after.keys[first - 2] ?? '')) first--;
+  if (cited.span[1] > scope.span[1]) while (last < after.lines.length && !after.keys[last]) last++;
+  let top = scope.span[0];
+  if (cited.span[0] < top) while (top > 1 && looksLikeComment(before.keys[top - 2] ?? '')) top--;
+  return {
+    alignment: Alignment.of(before.at(hull([[top, scope.span[1]], cited.span])), after.at([first, last])),
+    scope,
+    now,
+  };
+}
+
+/** Whether another copy at the pin fits this one's surroundings as well as the cited one does, or better. */
+function isTwins(cited: Excerpt, copy: Copy, twins: Span[], orEqual: boolean): boolean {
+  const own = contextScore(cited, copy) - Number(orEqual);
+  const nearest = ranked(twins, ([first]) => -Math.abs(first - cited.span[0])).slice(0, MOST_TWINS);
+  return nearest.some((twin) => contextScore(cited.document.at(twin), copy) > own);
+}
+
+/** A changed version that stands between the old neighbours, while the copy has neither of them. */
+function changedBesideCopy(cited: Excerpt, copy: Copy): Span | undefined {
+  if (Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS) return undefined;
+  const [{ keys: was }, { keys: is }] = [cited.document, copy.document];
+  const above = was.slice(0, cited.span[0] - 1).findLast(Boolean);
+  const below = was.slice(cited.span[1]).find(Boolean);
+  if (!above || !below || is.indexOf(above) < 0 || is.indexOf(above) !== is.lastIndexOf(above)) return undefined;
+  const span: Span = [is.indexOf(above) + 2, is.indexOf(below, is.indexOf(above) + 1)];
+  return lengthOf(span) > 0 && !overlaps(span, copy.span) && similarity(cited, copy.document.at(span)) >= ALIKE_IN_PLACE
+    ? span
+    : undefined;
+}
+
+export function locate(cited: Excerpt, after: Document): Location {
+  const { alignment, scope, now } = frame(cited, after);
+  const twins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
+  const hole = alignment.hole(cited.span);
+  const isSupported = (copy: Copy) =>
+    isDistinctive(cited) || Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS;
+  const different = (span: Span): Place => ({ document: after, span, match: 'different' });
+
+  function inPlace(copies: Copy[]): Copy | undefined {
+    const inFrame = copies.filter(({ span }) => overlaps(span, alignment.after.span));
+    const rivals = twins.filter((span) => overlaps(span, alignment.before.span));
+    const there = inFrame.filter(({ span }) => overlaps(span, hole)).slice(0, MOST_TWINS);
+    const fitting = there.filter(({ span }) => contains(hole, span) || alignment.kept(cited.span, span) >= 0.5);
+    const mapped = (copy: Copy) => Number(alignment.lineOf(cited.span[0]) === copy.span[0]);
+    const [copy] = ranked(fitting, (candidate) => contextScore(cited, candidate) + mapped(candidate) / 2);
+    if (!copy || (inFrame.length !== rivals.length + 1 && isTwins(cited, copy, rivals, false))) return undefined;
+    return now ||
+      (!scope && !twins.length && copies.length === 1) ||
+      isSupported(copy) ||
+      alignment.isFramed(cited.span)
+      ? copy
+      : undefined;
+  }
+
+  const exact = exactCopies(cited, after);
+  let copy = inPlace(exact);
+  const reformatted = copy ? [] : reformattedCopies(cited, after, hole);
+  copy ??= inPlace(reformatted);
+  if (copy) {
+    const rival = changedBesideCopy(cited, copy);
+    return { place: rival || !inSameState(cited, copy) ? different(rival ?? copy.span) : copy, settled: true };
+  }
+
+  if (scope && now && coversScope(cited, scope)) {
+    const above = cited.span[0] < scope.span[0] ? alignment.project(cited.span)?.[0] : undefined;
+    return { place: different([Math.min(above ?? now.span[0], now.span[0]), now.span[1]]), settled: true };
+  }
+  const projected = alignment.project(cited.span);
+  const replacement = projected && different(projected);
+  const isAlike =
+    replacement && (similarity(cited, replacement) >= ALIKE_IN_PLACE || alignment.kept(cited.span) >= ALIKE_IN_PLACE);
+  // A whole definition whose name is gone may be anywhere, and its neighbours tend to look like it.
+  const lostName = scope !== undefined && coversScope(cited, scope);
+  if (isAlike && !lostName) return { place: replacement, settled: true };
+
+  const moved = soleBest(
+    [...exact, ...reformatted].slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),
+    (other) => contextScore(cited, other),
+  );
+  if (moved && isSupported(moved))
+    return { place: inSameState(cited, moved) ? moved : different(moved.span), settled: true };
+  if (lostName) return { place: isAlike ? replacement : undefined, settled: false };
+  // The function is still there and does something else in this place, wherever the old lines went.
+  if (now?.kind === 'function' && replacement) return { place: replacement, settled: true };
+  return {
+    place: now || alignment.isFramed(cited.span) || alignment.kept(cited.span) >= 0.25 ? replacement : undefined,
+    settled: false,
+  };
+}

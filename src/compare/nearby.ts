@@ -1,0 +1,76 @@
+// Changes around code that holds: in the function that it is in, and in the definitions that it names.
+import { sameness } from './copies.ts';
+import { diffOf } from './diff.ts';
+import { contains, type Excerpt, overlaps, textOf } from './document.ts';
+import { counterpart, coversScope, definitionsOf, fullName } from './symbols.ts';
+import type { Definition } from './syntax/definitions.ts';
+
+export interface Nearby {
+  symbol: string;
+  diff: string;
+}
+
+function functionAround(excerpt: Excerpt): Definition | undefined {
+  return definitionsOf(excerpt.document).findLast(
+    (outer) => outer.kind === 'function' && contains(outer.span, excerpt.span) && !coversScope(excerpt, outer),
+  );
+}
+
+/** Functions that the range runs into or out of, so that only a part of each is cited. */
+function functionsCut({ document, span }: Excerpt): Definition[] {
+  const isCut = (other: Definition) =>
+    overlaps(other.span, span) && !contains(span, other.span) && !contains(other.span, span);
+  return definitionsOf(document).filter((other) => other.kind === 'function' && !other.local && isCut(other));
+}
+
+/** A member counts only if the code is beside it or names its owner: `session.close()` is not `Gate.close`. */
+function namedBy({ document, span }: Excerpt): Definition[] {
+  const words = new Set(textOf({ document, span }).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
+  const all = definitionsOf(document);
+  const owners = new Set(all.filter((outer) => overlaps(outer.span, span)).flatMap(({ path }) => path));
+  return all.filter(({ name, path, kind, local, span: own }) => {
+    if (kind === 'section' || !words.has(name) || overlaps(own, span)) return false;
+    const owner = path.at(-2);
+    return owner === undefined ? !local : owners.has(owner) || (!local && words.has(owner));
+  });
+}
+
+function usesInCode({ document, span }: Excerpt, name: string): boolean {
+  return (
+    document.syntax
+      ?.tokens(span)
+      .some(
+        ({ text }) => text === name || text === `#${name}` || (text.startsWith('\0"') && text.includes(`{${name}`)),
+      ) ?? false
+  );
+}
+
+export function nearbyChanges(cited: Excerpt, now: Excerpt): Nearby[] {
+  const [before, after] = [cited.document, now.document];
+  if (before.text === after.text) return [];
+  const changed = (old: Definition, fresh = counterpart(before, old, after)) => {
+    // What stayed behind in the old file is not missing from the new one.
+    if (fresh ? sameness(before.at(old.span), after.at(fresh.span)) : before.file !== after.file) return [];
+    return [{ old, fresh }];
+  };
+  const around = functionAround(cited);
+  const enclosing = [
+    ...(around ? changed(around, functionAround(now)) : []),
+    ...functionsCut(cited).flatMap((old) => changed(old)),
+  ];
+  const named = namedBy(cited)
+    .flatMap((old) => changed(old))
+    .filter(({ old }) => usesInCode(cited, old.name));
+  const all = [...enclosing, ...named];
+  return all
+    .filter(
+      ({ old }) =>
+        !all.some(
+          (outer) => outer.old !== old && contains(outer.old.span, old.span) && !contains(old.span, outer.old.span),
+        ),
+    )
+    .map(({ old, fresh }) => ({
+      symbol: fullName(old),
+      diff: diffOf(before.at(old.span), fresh && after.at(fresh.span)),
+    }));
+}

@@ -1,0 +1,94 @@
+// The punctuation that formatters add and drop, and the places where it has meaning after all.
+import type { Node } from 'web-tree-sitter';
+import type { Language } from './languages.ts';
+
+const CLOSER = /^[)\]}>]$/;
+const PYTHON_TUPLES = /^(tuple|expression_list|tuple_pattern|pattern_list)$/;
+
+const isCode = (node: Node) => !node.type.endsWith('comment');
+const items = (node: Node) => node.namedChildren.filter(isCode);
+
+/** A node that adds nothing to the tree: the nesting of what it holds already says what its brackets say. */
+export function isTransparent(node: Node, parent: Node | undefined, { grammar, roles }: Language): boolean {
+  const { type } = node;
+  // `(a?.b).c` throws where `a?.b.c` does not.
+  if (type === 'parenthesized_expression')
+    return !(/^(member|call|subscript)_expression$/.test(parent?.type ?? '') && /^\([^()]*\?\./.test(node.text));
+  if (type === 'import_from_statement') return false;
+  if (type === 'formal_parameters')
+    return parent?.type === 'arrow_function' && /^\(\s*[\w$]+\s*,?\s*\)$/.test(node.text);
+  if (type === 'union_type') return items(node).length === 1;
+  if (type === 'arguments') return parent?.type === 'new_expression' && node.childCount === 2;
+  if (grammar === 'rust' && type === 'block' && /^(match_arm|closure_expression)$/.test(parent?.type ?? '')) {
+    const [only, ...more] = items(node);
+    return only !== undefined && !more.length && !only.text.endsWith(';');
+  }
+  // Rust's grammar calls a block's last `match` or `if` a statement.
+  if (grammar === 'rust' && type === 'expression_statement') return node.childCount === 1;
+  return roles.get(type) === 'groups' || type === 'section';
+}
+
+/** `(a, b)` and `a, b` are one thing in Python. */
+export function shapeOf(type: string): string {
+  return PYTHON_TUPLES.test(type) ? 'tuple' : type;
+}
+
+interface Position {
+  parent: Node;
+  children: Node[];
+  index: number;
+  transparent: boolean;
+}
+
+/** The comma of `(a,)` and `grid[a,]` makes a tuple. */
+function makesTuple(parent: Node, children: Node[]): boolean {
+  if (children.filter(({ type }) => type === ',').length > 1) return false;
+  // In a macro, brackets that follow no name may be a tuple.
+  if (parent.type === 'token_tree')
+    return (
+      parent.parent?.type === 'token_tree' &&
+      children[0]?.type === '(' &&
+      !/[\w!>]$/.test(parent.previousSibling?.text ?? '')
+    );
+  return /^(tuple|tuple_expression|tuple_type|tuple_pattern|pattern_list|expression_list|subscript|block_parameters)$/.test(
+    parent.type,
+  );
+}
+
+export function isOptional({ parent, children, index, transparent }: Position, language: Language): boolean {
+  const type = children[index]?.type ?? '';
+  const python = language.grammar === 'python';
+  if (type === ';') return language.freeSemicolons && !/^for_(statement|clause)$/.test(parent.type);
+  if (type === ',') {
+    if (/^(object_type|interface_body|match_arm)$/.test(parent.type)) return true;
+    let after = index + 1;
+    while (children[after]?.type.endsWith('comment')) after++;
+    const isLast =
+      after < children.length ? CLOSER.test(children[after]?.type ?? '') : python || parent.type === 'where_clause';
+    // `[a, ,]` has a hole.
+    return isLast && !/^[,[(]$/.test(children[index - 1]?.type ?? '') && !makesTuple(parent, children);
+  }
+  if (/^[(){}|]$/.test(type) && transparent) return true;
+  if (type === '(' || type === ')')
+    return (
+      python &&
+      (parent.type === 'import_from_statement' || (PYTHON_TUPLES.test(parent.type) && parent.namedChildCount > 0))
+    );
+  return type === 'block_continuation' || type === 'line_continuation';
+}
+
+/** One spelling for tokens that have several. */
+export function spellingOf({ type }: Node, parent: Node | undefined, source: string): string {
+  if (/^(number|integer|float)$/.test(type)) {
+    const number = source.toLowerCase().replace(/^\./, '0.');
+    return number.startsWith('0x')
+      ? number
+      : number
+          .replace('e+', 'e')
+          .replace(/(\.\d*?)0+(?=e|$)/, '$1')
+          .replace(/\.(?=e|$)/, type === 'number' ? '' : '.');
+  }
+  if (/^list_marker_(star|minus|plus)$/.test(type)) return '-';
+  if (parent?.type === 'pipe_table_delimiter_cell' && type === '-') return '';
+  return /^(list_marker|block_quote_marker|atx_h)/.test(type) ? source.trim() : source;
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+import type { Parser, Tree } from 'web-tree-sitter';
+import { remember } from '../../collections.ts';
+import { messageOf } from '../../errors.ts';
+
+/** Never a finding, and never a pass. */
+export class ParserFailure extends Error {}
+
+const MOST_PARSE_MS = 20_000;
+const parsers = new Map<string, Parser>();
+let runtime: typeof import('web-tree-sitter') | undefined;
+let starting: Promise<void> | undefined;
+
+/** Must have settled before anything is parsed. Grammars load later, each when it is first needed. */
+export function startParsers(): Promise<void> {
+  starting ??= (async () => {
+    // V8 would spend seconds and a gigabyte optimising the grammars' huge functions, and exit waits for it.
+    setFlagsFromString('--no-wasm-dynamic-tiering');
+    setFlagsFromString('--no-wasm-tier-up');
+    const library = await import('web-tree-sitter');
+    await library.Parser.init();
+    runtime = library;
+  })();
+  return starting;
+}
+
+function loadParser(grammar: string): Parser {
+  if (!runtime) throw new Error('tree-sitter did not start');
+  const file = createRequire(import.meta.url).resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
+  return new runtime.Parser().setLanguage(runtime.Language.loadSync(new WebAssembly.Module(readFileSync(file))));
+}
+
+export function parse(grammar: string, text: string): Tree {
+  try {
+    const deadline = performance.now() + MOST_PARSE_MS;
+    const parser = remember(parsers, grammar, () => loadParser(grammar));
+    const tree = parser.parse(`${text}\n`, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) throw new Error(`it took over ${MOST_PARSE_MS / 1000} s`);
+    return tree;
+  } catch (error) {
+    parsers.delete(grammar); // it would resume the failed parse
+    throw new ParserFailure(`the ${grammar} parser failed: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,81 @@
+import QuickLRU from 'quick-lru';
+import type { Node, Tree } from 'web-tree-sitter';
+import { remember } from '../../collections.ts';
+import type { Span } from '../document.ts';
+import { type Definition, findDefinitions } from './definitions.ts';
+import { findHeadings } from './headings.ts';
+import type { Language } from './languages.ts';
+import { parse } from './parser.ts';
+import { literalKind, type Token, tokensIn } from './tokens.ts';
+
+// Trees live in WebAssembly memory, which no collector frees.
+const trees = new QuickLRU<Syntax, Tree>({ maxSize: 24, onEviction: (_, tree) => tree.delete() });
+
+/** What a parser can tell about one text. */
+export class Syntax {
+  private readonly found = new Map<boolean, Definition[]>();
+
+  constructor(
+    readonly language: Language,
+    private readonly text: string,
+    private readonly lines: string[],
+  ) {}
+
+  private get root(): Node {
+    return remember(trees, this, () => parse(this.language.grammar, this.text)).rootNode;
+  }
+
+  get isClean(): boolean {
+    return !this.root.hasError;
+  }
+
+  get hasHeadings(): boolean {
+    return [...this.language.roles.values()].includes('headings');
+  }
+
+  /** In the order of the text. The variables inside functions are many, so they come only on request. */
+  definitions({ variables = false } = {}): Definition[] {
+    return remember(this.found, variables, () =>
+      this.hasHeadings
+        ? findHeadings(this.root, this.language, this.lines)
+        : findDefinitions(this.root, this.language, this.lines, variables),
+    );
+  }
+
+  tokens(span: Span): Token[] {
+    return tokensIn(this.root, this.language, this.text, span);
+  }
+
+  /** The nodes that began above a line and hold its first character, outermost first. */
+  private around(line: number): Node[] {
+    const start = { row: line - 1, column: Math.max(0, this.lines[line - 1]?.search(/\S/) ?? 0) };
+    const { root } = this;
+    const inner = root.descendantForPosition(start, { ...start, column: start.column + 1 });
+    const nodes: Node[] = [];
+    for (let node: Node | null = root; inner && node && node.id !== inner.id; ) {
+      node = node.childWithDescendant(inner);
+      if (node) nodes.push(node);
+    }
+    return nodes;
+  }
+
+  /** Whether a line starts inside a comment or a string. */
+  stateAt(line: number): 'code' | 'comment' | 'string' {
+    let state: ReturnType<Syntax['stateAt']> = 'code';
+    for (const node of this.around(line).filter((outer) => outer.startPosition.row < line - 1)) {
+      const disabled = node.type === 'preproc_if' && node.childForFieldName('condition')?.text === '0';
+      if (disabled && line - 1 < (node.childForFieldName('alternative')?.startPosition.row ?? line)) return 'comment';
+      state = node.type === 'template_substitution' ? 'code' : (literalKind(node.type, this.language) ?? state);
+    }
+    return state;
+  }
+
+  /** The blocks that a line's indentation puts it in, where indentation has meaning. */
+  nestingAt(line: number): string {
+    if (!this.language.indented) return '';
+    const blocks = this.around(line).filter((node) =>
+      /^(block|block_mapping|block_sequence|list|block_quote)$/.test(node.type),
+    );
+    return blocks.map((node) => node.parent?.type).join(' ');
+  }
+}

@@ -1,0 +1,98 @@
+import picomatch from 'picomatch';
+import { decode } from '../encoding.ts';
+import { UsageError } from '../errors.ts';
+import type { Settings } from '../settings/schema.ts';
+import type { Note } from './note.ts';
+import { idFromFile, readNote, unreadableNote } from './read.ts';
+
+/** Where notes are read from: the disk, or a commit. Paths have forward slashes, from the current folder. */
+export interface NoteTree {
+  /** At least the files that match `globs`; without them, the Markdown that git does not ignore. */
+  list(globs?: string[]): Promise<string[]>;
+  /** The file or folder that an argument names. */
+  locate(name: string): { path: string; folder: boolean } | undefined;
+  /** The bytes of each file, why it cannot be read, or nothing for a second name of the same file. */
+  read(files: string[]): Promise<(Buffer | string | undefined)[]>;
+}
+
+export const MARKDOWN = '**/*.{md,mdx,markdown,MD}';
+
+/** Globs as people write them: with backslashes, `./`, or as a bare folder. */
+export function tidyGlobs(globs: string[]): string[] {
+  return globs.flatMap((glob) => {
+    const tidy = glob
+      .replace(/\\(?![[\](){}])/g, '/')
+      .replace(/^(!?)\.\//, '$1')
+      .replace(/\/$/, '');
+    if (tidy === '.' || tidy === '') return [MARKDOWN];
+    return /[*{]|\.(md|mdx|markdown)$/i.test(tidy) ? [tidy] : [tidy, `${tidy}/${MARKDOWN}`];
+  });
+}
+
+export function globMatcher(globs: string[]): (file: string) => boolean {
+  const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const match = picomatch(
+    globs.filter((glob) => !glob.startsWith('!')),
+    { dot: true, ignore },
+  );
+  return (file) => match(file);
+}
+
+/** The notes that `names` (files, folders or ids) mean, or all of them, in the order of their files. */
+export async function selectNotes(tree: NoteTree, names: string[], settings: Settings): Promise<Note[]> {
+  const [noteGlobs, linkGlobs] = [settings.notes && tidyGlobs(settings.notes), tidyGlobs(settings.links)];
+  const hasLinks = globMatcher(linkGlobs);
+  let listing: Promise<string[]> | undefined;
+  const allFiles = () => {
+    listing ??= Promise.all([tree.list(noteGlobs), linkGlobs.length ? tree.list(linkGlobs) : []]).then(
+      ([notes, links]) => [
+        ...new Set([...notes.filter(globMatcher(noteGlobs ?? [MARKDOWN])), ...links.filter(hasLinks)]),
+      ],
+    );
+    return listing;
+  };
+
+  async function read(files: string[], { links = false, id = '' } = {}): Promise<Note[]> {
+    const contents = await tree.read(files);
+    const notes: Note[] = [];
+    for (const [i, file] of files.entries()) {
+      const content = contents[i];
+      if (content === undefined) continue;
+      // Parsing is the slow part of looking for an id.
+      if (id && idFromFile(file) !== id && (typeof content === 'string' || !decode(content).text.includes(id)))
+        continue;
+      const note =
+        typeof content === 'string'
+          ? unreadableNote(file, content)
+          : await readNote(file, content, { links: links || hasLinks(file) });
+      if (note && (!id || note.id === id)) notes.push(note);
+    }
+    return notes;
+  }
+
+  async function named(name: string): Promise<Note[]> {
+    const place = tree.locate(name);
+    let notes: Note[] = [];
+    if (place?.folder) {
+      const inside = (file: string) => !place.path || file.startsWith(`${place.path}/`);
+      const files = (await allFiles()).filter(inside);
+      const globs = [`${place.path.replace(/[[\](){}*?!]/g, '\\$&') || '.'}/${MARKDOWN}`];
+      notes = await read(files.length ? files : (await tree.list(globs)).filter(globMatcher(globs)));
+    } else if (place) notes = await read([place.path], { links: true });
+    if (!notes.length) notes = await read(await allFiles(), { id: name });
+    if (notes.length) return notes;
+    if (!place) throw new UsageError(`no note has the file, folder or id "${name}"`);
+    throw new UsageError(
+      place.folder ? `there is no note in ${name}` : `${name} has neither "sources" in its frontmatter nor a permalink`,
+    );
+  }
+
+  const notes = names.length ? (await Promise.all(names.map(named))).flat() : await read(await allFiles());
+  if (!notes.length) {
+    const where = settings.notes ? `matches ${settings.notes.join(', ')}` : 'was found';
+    throw new UsageError(
+      `no note ${where}: a note is Markdown with "sources" in its frontmatter, or a file that "links" names`,
+    );
+  }
+  return [...new Map(notes.map((note) => [note.file, note])).values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+}

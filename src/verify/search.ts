@@ -1,0 +1,151 @@
+// Looks for code that left its place: in what its file became, and then in other files that changed.
+import { remember } from '../collections.ts';
+import {
+  type ChangedFile,
+  predecessorCandidates,
+  searchCandidates,
+  successorCandidates,
+} from '../compare/candidates.ts';
+import type { Document } from '../compare/document.ts';
+import {
+  chooseSighting,
+  existedAtPin,
+  mostPromising,
+  type Sighting,
+  sightingsAtHome,
+  sightingsElsewhere,
+} from '../compare/follow.ts';
+import { gone, judgeAt, judgeAtHome } from '../compare/judge.ts';
+import { chooseSuccessor, plausibleSuccessors } from '../compare/successor.ts';
+import { largestExcerpt } from '../compare/targets.ts';
+import type { Change } from '../upstream/trees.ts';
+import type { Item, Workspace } from './job.ts';
+
+/** A lost target, and the files that differ between its pin and its tip. */
+interface Lost {
+  job: Item['job'];
+  item: Item;
+  file: string;
+  changes: ChangedFile[];
+  /** The same for all targets in one file between the same two commits, which then share their work. */
+  key: string;
+}
+
+const NOTHING = Buffer.alloc(0);
+
+function changedFiles(changes: Change[]): ChangedFile[] {
+  const idOf = (entry: Change['before']) => (entry?.kind === 'file' ? entry.id : undefined);
+  return changes
+    .map(({ file, before, after }) => ({ file, before: idOf(before), after: idOf(after) }))
+    .filter(({ before, after }) => before !== after);
+}
+
+function oncePerFile<T>(compute: (lost: Lost) => T): (lost: Lost) => T {
+  const known = new Map<string, T>();
+  return (lost) => remember(known, lost.key, () => compute(lost));
+}
+
+const idsOf = (files: ChangedFile[], side: 'before' | 'after') => files.flatMap((file) => file[side] ?? []);
+
+function documentsOf(workspace: Workspace, files: ChangedFile[], side: 'before' | 'after'): Document[] {
+  return files.flatMap((change) => (change[side] && workspace.document(change.file, change[side])) || []);
+}
+
+async function findSuccessors(workspace: Workspace, orphans: Lost[]): Promise<void> {
+  const candidatesOf = oncePerFile(({ file, item, changes }) => successorCandidates(file, item.id, changes));
+  await workspace.blobs.load(orphans.flatMap((lost) => idsOf(candidatesOf(lost), 'after')));
+  const plausibleOf = oncePerFile((lost) =>
+    plausibleSuccessors(lost.item.target.document, documentsOf(workspace, candidatesOf(lost), 'after')).map(
+      (document) => {
+        const change = candidatesOf(lost).find(({ file }) => file === document.file) ?? { file: document.file };
+        return { document, rivals: predecessorCandidates(change, lost.file, lost.changes) };
+      },
+    ),
+  );
+  await workspace.blobs.load(
+    orphans.flatMap((lost) => plausibleOf(lost).flatMap(({ rivals }) => idsOf(rivals, 'before'))),
+  );
+  const successorOf = oncePerFile((lost) =>
+    chooseSuccessor(
+      lost.item.target.document,
+      plausibleOf(lost).map(({ document, rivals }) => ({ document, rivals: documentsOf(workspace, rivals, 'before') })),
+    ),
+  );
+  await workspace.each(orphans, (lost) => {
+    const [{ item }, home] = [lost, successorOf(lost)];
+    if (home === 'ambiguous')
+      item.judgement = gone(item.target, 'several new files are equally like its file, so none is taken for it');
+    else if (home) Object.assign(item, { home, ...judgeAtHome(item.target, home) });
+    else if (item.target.kind === 'file') item.judgement = gone(item.target);
+  });
+}
+
+function conclude({ target, home, guess }: Item, sightings: Sighting[], leftOut: number): Item['judgement'] {
+  const chosen = chooseSighting(largestExcerpt(target), sightings, home);
+  if (Array.isArray(chosen)) {
+    const places = chosen.slice(0, 5).map(({ document, span }) => `${document.file}:${span.join('-')}`);
+    return gone(
+      target,
+      `it left its place and there are several new copies, so none is taken for it: ${places.join(', ')}`,
+    );
+  }
+  const place = chosen ?? guess;
+  return place
+    ? judgeAt(target, place)
+    : gone(target, leftOut ? `${leftOut} changed files further away were not searched` : undefined);
+}
+
+async function searchOtherFiles(workspace: Workspace, all: Lost[]): Promise<void> {
+  const candidatesOf = oncePerFile(({ file, changes }) => searchCandidates(file, changes));
+  await workspace.blobs.load(all.flatMap((lost) => idsOf(candidatesOf(lost).searched, 'after')));
+  const seen = new Map<Lost, { sightings: Sighting[]; earlier: ChangedFile[] }[]>();
+  await workspace.each(all, (lost) => {
+    const cited = largestExcerpt(lost.item.target);
+    const others = candidatesOf(lost).searched.filter(({ file }) => file !== lost.item.home?.file);
+    const files = mostPromising(cited, others, ({ after = '' }) => workspace.blobs.get(after) ?? NOTHING).flatMap(
+      (change) => {
+        const sightings = documentsOf(workspace, [change], 'after').flatMap((document) =>
+          sightingsElsewhere(cited, document),
+        );
+        return sightings.length ? [{ sightings, earlier: predecessorCandidates(change, lost.file, lost.changes) }] : [];
+      },
+    );
+    seen.set(lost, files);
+  });
+  await workspace.blobs.load([...seen.values()].flat().flatMap(({ earlier }) => idsOf(earlier, 'before')));
+  await workspace.each(all, (lost) => {
+    const { item } = lost;
+    const cited = largestExcerpt(item.target);
+    const elsewhere = (seen.get(lost) ?? []).flatMap(({ sightings, earlier }) =>
+      sightings.filter(
+        (sighting) => !existedAtPin(cited, sighting, [cited.document, ...documentsOf(workspace, earlier, 'before')]),
+      ),
+    );
+    item.judgement = conclude(
+      item,
+      [...(item.home ? sightingsAtHome(cited, item.home) : []), ...elsewhere],
+      candidatesOf(lost).leftOut,
+    );
+  });
+}
+
+/** Gives every item its judgement, in at most four requests for all of them. */
+export async function followLost(workspace: Workspace, items: Item[]): Promise<void> {
+  if (!items.length) return;
+  const changesOf = await workspace.changesFor(items.map(({ job }) => job));
+  const lists = new Map<Change[], ChangedFile[]>();
+  const all = items.map((item): Lost => {
+    const { job } = item;
+    const { file } = item.target.document;
+    const changes = remember(lists, changesOf(job), () => changedFiles(changesOf(job)));
+    return { job, item, file, changes, key: `${job.pin} ${job.tip} ${file}` };
+  });
+  await findSuccessors(
+    workspace,
+    all.filter(({ item }) => !item.home),
+  );
+  await searchOtherFiles(
+    workspace,
+    all.filter(({ job, item }) => !job.finding && !item.judgement),
+  );
+}

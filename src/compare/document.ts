@@ -49,7 +49,7 @@ export class Document {
   get syntax(): Syntax | undefined {
     const language = this.parsed ? undefined : languageOf(this.file);
     if (language && this.text.length <= MOST_PARSED_CHARACTERS && !this.isBinary)
-      this.parsed = new Syntax(language, this.text, this.lines);
+      this.parsed = new Syntax(language, { file: this.file, text: this.text, lines: this.lines });
     return this.parsed;
   }
 

@@ -1,6 +1,8 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
+import { groupBy } from '../collections.ts';
+import type { Document } from '../compare/document.ts';
 import { judgeAtHome } from '../compare/judge.ts';
-import { startParsers } from '../compare/syntax/parser.ts';
+
 import { resolveTargets } from '../compare/targets.ts';
 import type { Entry } from '../git/bare.ts';
 import { LIMITS, megabytes } from '../limits.ts';
@@ -8,7 +10,7 @@ import { type Part, possibleFiles, splitPath } from '../notes/path.ts';
 import { Memo } from '../upstream/memo.ts';
 import { type Lookup, readEntries } from '../upstream/trees.ts';
 import { traceCommits } from './commits.ts';
-import { findingOf } from './finding.ts';
+import { findingOf, nearbyOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
 import { type EntryItem, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
@@ -41,27 +43,37 @@ function citedFiles(job: Job, lookup: Lookup): CitedFile[] {
 const needsText = ({ part, before, after }: CitedFile) =>
   before.kind === 'file' && (part.selectors.length > 0 || before.id !== after?.id);
 
-function compareInPlace(workspace: Workspace, cited: CitedFile): void {
+function hasOverlongLine(document: Document | undefined): boolean {
+  return document?.isBinary === false && document.lines.some(({ length }) => length > LIMITS.citedLineCharacters);
+}
+
+/** The file's items, or what is wrong with the citation. */
+function compareInPlace(workspace: Workspace, cited: CitedFile): Job['items'] | string {
   const { job, part, before, after } = cited;
-  if (!needsText(cited)) return void job.items.push(cited);
+  if (!needsText(cited)) return [cited];
   const [document, home] = [before, after].map((entry) => entry && workspace.document(part.file, entry.id));
-  const refuse = (reason: string) => {
-    job.finding = uncompared('broken', reason);
-  };
   if (!document || (after && !home))
-    return refuse(`${part.file} is over the limit of ${megabytes(LIMITS.citedFileBytes)} for a cited file`);
-  if (
-    [document, home].some(
-      (version) =>
-        version && !version.isBinary && version.lines.some(({ length }) => length > LIMITS.citedLineCharacters),
-    )
-  ) {
-    return refuse(`${part.file} has a line over the limit of ${LIMITS.citedLineCharacters} characters`);
-  }
+    return `${part.file} is over the limit of ${megabytes(LIMITS.citedFileBytes)} for a cited file`;
+  if ([document, home].some(hasOverlongLine))
+    return `${part.file} has a line over the limit of ${LIMITS.citedLineCharacters} characters`;
   const targets = resolveTargets(job.path, part, document);
-  if (typeof targets === 'string') return refuse(targets);
-  for (const target of targets)
-    job.items.push({ job, target, id: before.id, home, ...(home && judgeAtHome(target, home)) });
+  if (typeof targets === 'string') return targets;
+  return targets.map((target) => {
+    const item = { job, target, id: before.id, home, ...(home && judgeAtHome(target, home)) };
+    return { ...item, nearby: item.judgement && nearbyOf(item) };
+  });
+}
+
+/** A file's citations are taken together, while its trees are still in memory. */
+async function compareAllInPlace(workspace: Workspace, files: CitedFile[]): Promise<void> {
+  const results = new Map<CitedFile, ReturnType<typeof compareInPlace>>();
+  const together = [...groupBy(files, ({ part }) => part.file).values()].flat();
+  await workspace.each(together, (cited) => results.set(cited, compareInPlace(workspace, cited)));
+  for (const cited of files) {
+    const result = results.get(cited) ?? [];
+    if (typeof result === 'string') cited.job.finding ??= uncompared('broken', result);
+    else cited.job.items.push(...result);
+  }
 }
 
 /** Gives every job its finding. */
@@ -87,11 +99,8 @@ export async function compareAll(workspace: Workspace, memo: Memo, jobs: Job[]):
   });
 
   const texts = files.filter(needsText);
-  await Promise.all([
-    workspace.blobs.load(texts.flatMap(({ before, after }) => [before.id, after?.id ?? before.id])),
-    texts.length && startParsers(),
-  ]);
-  await workspace.each(files, (cited) => compareInPlace(workspace, cited));
+  await workspace.blobs.load(texts.flatMap(({ before, after }) => [before.id, after?.id ?? before.id]));
+  await compareAllInPlace(workspace, files);
   const open = () => jobs.filter(({ finding }) => !finding);
   const items = () => open().flatMap((job) => job.items);
   const searched = new Set(

@@ -39,7 +39,7 @@ function summarise(item: Item | EntryItem): { report: TargetReport; relocation?:
   };
 }
 
-function nearbyOf({ target, judgement }: Item): Finding['nearby'] {
+export function nearbyOf({ target, judgement }: Item): Finding['nearby'] {
   if (!judgement || !holds(judgement) || target.kind === 'file') return [];
   return excerptsOf(target).flatMap((cited, i) => (judgement.now[i] ? nearbyChanges(cited, judgement.now[i]) : []));
 }
@@ -57,7 +57,9 @@ export function findingOf({ path, items, quotes }: Job, commits: Finding['commit
   );
   const joined = (excerpts: Excerpt[]) => excerpts.map(textOf).join('\n');
   const changed = texts.filter(({ judgement }) => differs(judgement ?? {}));
-  const nearby = new Map(texts.flatMap(nearbyOf).map((change) => [`${change.symbol} ${change.diff}`, change]));
+  const nearby = new Map(
+    texts.flatMap((item) => item.nearby ?? nearbyOf(item)).map((change) => [`${change.symbol} ${change.diff}`, change]),
+  );
   const lost = changed.length && quotes.length;
   return {
     verdict,

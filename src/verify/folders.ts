@@ -2,7 +2,7 @@ import { soleBest } from '../collections.ts';
 import { baseName, pathDistance } from '../compare/candidates.ts';
 import { sameness } from '../compare/copies.ts';
 import { diffOf } from '../compare/diff.ts';
-import { startParsers } from '../compare/syntax/parser.ts';
+
 import type { Change } from '../upstream/trees.ts';
 import type { EntryItem, Workspace } from './job.ts';
 
@@ -74,10 +74,7 @@ export async function compareFolders(workspace: Workspace, items: EntryItem[]): 
   if (!open.length) return;
   const changesOf = await workspace.changesFor(open.map(({ job }) => job));
   const inside = ({ job, part }: EntryItem) => changesInside(part.file, changesOf(job));
-  await Promise.all([
-    workspace.blobs.load(open.flatMap((item) => edits(inside(item)).flatMap(({ ids }) => ids))),
-    startParsers(),
-  ]);
+  await workspace.blobs.load(open.flatMap((item) => edits(inside(item)).flatMap(({ ids }) => ids)));
   await workspace.each(open, (item) => {
     item.result = item.after ? judgeEdited(workspace, item, inside(item)) : judgeMissing(item, changesOf(item.job));
   });

@@ -4,6 +4,7 @@ import { remember } from '../collections.ts';
 import { Document } from '../compare/document.ts';
 import type { Judgement } from '../compare/judge.ts';
 import type { Place } from '../compare/locate.ts';
+import type { Nearby } from '../compare/nearby.ts';
 import type { Target } from '../compare/targets.ts';
 import { messageOf } from '../errors.ts';
 import type { BareRepository, Entry } from '../git/bare.ts';
@@ -34,6 +35,7 @@ export interface Item {
   home?: Document;
   guess?: Place;
   judgement?: Judgement;
+  nearby?: Nearby[];
 }
 
 /** A folder, a submodule, or a file whose id alone settles it. */

@@ -19,12 +19,12 @@ interface Row {
   /** Nodes whose brackets a formatter may add or drop. */
   groups?: string;
   /** What a formatter may change besides layout and trailing commas. */
-  free?: 'quotes' | 'semicolons' | 'quotes semicolons';
+  free?: ('quotes' | 'semicolons' | 'parentheses')[];
   /** Nesting is written by indentation. */
   indented?: true;
 }
 
-const javascript = {
+const javascript: Omit<Row, 'extensions'> = {
   functions:
     'function_declaration generator_function_declaration method_definition function_signature method_signature abstract_method_signature',
   containers:
@@ -36,8 +36,8 @@ const javascript = {
   prose: 'jsx_text',
   verbatim: 'regex',
   groups: 'parenthesized_type formal_parameters required_parameter',
-  free: 'quotes semicolons',
-} as const;
+  free: ['quotes', 'semicolons', 'parentheses'],
+};
 
 const c = {
   functions: 'function_definition preproc_function_def',
@@ -57,7 +57,7 @@ const TABLE: Record<string, Row> = {
     values: 'assignment',
     wrappers: 'decorated_definition',
     groups: 'import_from_statement with_clause',
-    free: 'quotes semicolons',
+    free: ['quotes', 'semicolons', 'parentheses'],
     indented: true,
   },
   typescript: { ...javascript, extensions: 'ts mts cts' },
@@ -69,6 +69,7 @@ const TABLE: Record<string, Row> = {
     containers: 'struct_item enum_item union_item trait_item impl_item mod_item type_item',
     values: 'const_item static_item enum_variant field_declaration associated_type',
     attributes: 'attribute_item',
+    free: ['parentheses'],
   },
   go: {
     extensions: 'go',
@@ -76,7 +77,7 @@ const TABLE: Record<string, Row> = {
     containers: 'type_spec type_alias',
     values: 'const_spec var_spec field_declaration',
     closures: 'func_literal',
-    free: 'semicolons',
+    free: ['semicolons', 'parentheses'],
   },
   java: {
     extensions: 'java',
@@ -99,7 +100,7 @@ const TABLE: Record<string, Row> = {
     containers: 'class_declaration object_declaration type_alias',
     values: 'property_declaration enum_entry class_parameter',
     closures: 'lambda_literal',
-    free: 'semicolons',
+    free: ['semicolons'],
   },
   swift: {
     extensions: 'swift',
@@ -107,7 +108,7 @@ const TABLE: Record<string, Row> = {
     containers: 'class_declaration protocol_declaration typealias_declaration',
     values: 'property_declaration enum_entry',
     closures: 'lambda_literal',
-    free: 'semicolons',
+    free: ['semicolons'],
   },
   zig: {
     extensions: 'zig',
@@ -122,7 +123,7 @@ const TABLE: Record<string, Row> = {
     containers: 'class module',
     values: 'assignment',
     verbatim: 'heredoc_body regex subshell',
-    free: 'quotes semicolons',
+    free: ['quotes', 'semicolons'],
   },
   markdown: {
     extensions: 'md mdx markdown',
@@ -134,7 +135,7 @@ const TABLE: Record<string, Row> = {
   yaml: {
     extensions: 'yml yaml',
     verbatim: 'block_scalar single_quote_scalar double_quote_scalar',
-    free: 'quotes',
+    free: ['quotes'],
     indented: true,
   },
   json: { extensions: 'json jsonc' },
@@ -145,23 +146,16 @@ export type Role = Exclude<keyof Row, 'extensions' | 'free' | 'indented'>;
 export interface Language {
   grammar: string;
   roles: Map<string, Role>;
-  freeQuotes: boolean;
-  freeSemicolons: boolean;
+  free: NonNullable<Row['free']>;
   indented: boolean;
 }
 
 const BY_EXTENSION = new Map(
-  Object.entries(TABLE).flatMap(([grammar, { extensions, free = '', indented = false, ...lists }]) => {
+  Object.entries(TABLE).flatMap(([grammar, { extensions, free = [], indented = false, ...lists }]) => {
     const roles = new Map(
       Object.entries(lists).flatMap(([role, types]) => types.split(' ').map((type) => [type, role as Role])),
     );
-    const language = {
-      grammar,
-      roles,
-      indented,
-      freeQuotes: free.includes('quotes'),
-      freeSemicolons: free.includes('semicolons'),
-    };
+    const language = { grammar, roles, indented, free };
     return extensions.split(' ').map((extension): [string, Language] => [extension, language]);
   }),
 );

@@ -42,9 +42,9 @@ export function literalLines(
   node: Node,
   parent: Node | undefined,
   source: string,
-  { freeQuotes, grammar }: Language,
+  { free, grammar }: Language,
 ): string[][] {
-  const content = freeQuotes && node.type !== 'string_fragment' ? unquoted(source, grammar) : undefined;
+  const content = free.includes('quotes') && node.type !== 'string_fragment' ? unquoted(source, grammar) : undefined;
   // `{ 'a': 1 }` is `{ a: 1 }` in JavaScript.
   const isKey =
     /script|tsx/.test(grammar) &&

@@ -9,10 +9,10 @@ const isCode = (node: Node) => !node.type.endsWith('comment');
 const items = (node: Node) => node.namedChildren.filter(isCode);
 
 /** A node that adds nothing to the tree: the nesting of what it holds already says what its brackets say. */
-export function isTransparent(node: Node, parent: Node | undefined, { grammar, roles }: Language): boolean {
+export function isTransparent(node: Node, parent: Node | undefined, { grammar, roles, free }: Language): boolean {
   const { type } = node;
   // `(a?.b).c` throws where `a?.b.c` does not.
-  if (type === 'parenthesized_expression')
+  if (type === 'parenthesized_expression' && free.includes('parentheses'))
     return !(/^(member|call|subscript)_expression$/.test(parent?.type ?? '') && /^\([^()]*\?\./.test(node.text));
   if (type === 'import_from_statement') return false;
   if (type === 'formal_parameters')
@@ -58,7 +58,7 @@ function makesTuple(parent: Node, children: Node[]): boolean {
 export function isOptional({ parent, children, index, transparent }: Position, language: Language): boolean {
   const type = children[index]?.type ?? '';
   const python = language.grammar === 'python';
-  if (type === ';') return language.freeSemicolons && !/^for_(statement|clause)$/.test(parent.type);
+  if (type === ';') return language.free.includes('semicolons') && !/^for_(statement|clause)$/.test(parent.type);
   if (type === ',') {
     if (/^(object_type|interface_body|match_arm)$/.test(parent.type)) return true;
     let after = index + 1;

@@ -16,11 +16,11 @@ let starting: Promise<void> | undefined;
 /** Must have settled before anything is parsed. Grammars load later, each when it is first needed. */
 export function startParsers(): Promise<void> {
   starting ??= (async () => {
-    // V8 would spend seconds and a gigabyte optimising the grammars' huge functions, and exit waits for it.
-    setFlagsFromString('--no-wasm-dynamic-tiering');
-    setFlagsFromString('--no-wasm-tier-up');
     const library = await import('web-tree-sitter');
     await library.Parser.init();
+    // The runtime gains from being optimised. On the grammars' huge functions V8 would spend seconds and a gigabyte.
+    setFlagsFromString('--no-wasm-dynamic-tiering');
+    setFlagsFromString('--no-wasm-tier-up');
     runtime = library;
   })();
   return starting;
@@ -32,11 +32,11 @@ function loadParser(grammar: string): Parser {
   return new runtime.Parser().setLanguage(runtime.Language.loadSync(new WebAssembly.Module(readFileSync(file))));
 }
 
-export function parse(grammar: string, text: string): Tree {
+export function parse(grammar: string, text: string, earlier?: Tree): Tree {
   try {
     const deadline = performance.now() + MOST_PARSE_MS;
     const parser = remember(parsers, grammar, () => loadParser(grammar));
-    const tree = parser.parse(`${text}\n`, null, { progressCallback: () => performance.now() > deadline });
+    const tree = parser.parse(`${text}\n`, earlier, { progressCallback: () => performance.now() > deadline });
     if (!tree) throw new Error(`it took over ${MOST_PARSE_MS / 1000} s`);
     return tree;
   } catch (error) {

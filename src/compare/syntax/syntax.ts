@@ -1,15 +1,11 @@
-import QuickLRU from 'quick-lru';
-import type { Node, Tree } from 'web-tree-sitter';
+import type { Node } from 'web-tree-sitter';
 import { remember } from '../../collections.ts';
 import type { Span } from '../document.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
 import { findHeadings } from './headings.ts';
 import type { Language } from './languages.ts';
-import { parse } from './parser.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
-
-// Trees live in WebAssembly memory, which no collector frees.
-const trees = new QuickLRU<Syntax, Tree>({ maxSize: 24, onEviction: (_, tree) => tree.delete() });
+import { type Source, treeOf } from './trees.ts';
 
 /** What a parser can tell about one text. */
 export class Syntax {
@@ -17,12 +13,11 @@ export class Syntax {
 
   constructor(
     readonly language: Language,
-    private readonly text: string,
-    private readonly lines: string[],
+    private readonly source: Source,
   ) {}
 
   private get root(): Node {
-    return remember(trees, this, () => parse(this.language.grammar, this.text)).rootNode;
+    return treeOf(this.language.grammar, this.source).rootNode;
   }
 
   get isClean(): boolean {
@@ -37,18 +32,18 @@ export class Syntax {
   definitions({ variables = false } = {}): Definition[] {
     return remember(this.found, variables, () =>
       this.hasHeadings
-        ? findHeadings(this.root, this.language, this.lines)
-        : findDefinitions(this.root, this.language, this.lines, variables),
+        ? findHeadings(this.root, this.language, this.source.lines)
+        : findDefinitions(this.root, this.language, this.source.lines, variables),
     );
   }
 
   tokens(span: Span): Token[] {
-    return tokensIn(this.root, this.language, this.text, span);
+    return tokensIn(this.root, this.language, this.source.text, span);
   }
 
   /** The nodes that began above a line and hold its first character, outermost first. */
   private around(line: number): Node[] {
-    const start = { row: line - 1, column: Math.max(0, this.lines[line - 1]?.search(/\S/) ?? 0) };
+    const start = { row: line - 1, column: Math.max(0, this.source.lines[line - 1]?.search(/\S/) ?? 0) };
     const { root } = this;
     const inner = root.descendantForPosition(start, { ...start, column: start.column + 1 });
     const nodes: Node[] = [];

@@ -35,3 +35,8 @@ export function soleBest<T>(items: T[], score: (item: T) => number): T | undefin
   const [first, second] = ranked(items, score);
   return first !== undefined && second !== undefined && score(first) === score(second) ? undefined : first;
 }
+
+/** `Promise.all`, but a failure is passed on only once the others have ended too, so that none runs on unseen. */
+export async function allEnded(promises: Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(promises)) if (result.status === 'rejected') throw result.reason;
+}

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { languageOf } from './syntax/languages.ts';
-import { Syntax } from './syntax/syntax.ts';
+import { type Recall, Syntax } from './syntax/syntax.ts';
 
 /** First and last line, counted from 1. */
 export type Span = [first: number, last: number];
@@ -22,6 +22,7 @@ export class Document {
   constructor(
     readonly file: string,
     text: string,
+    private readonly recall: Recall = (_, answer) => answer(),
   ) {
     this.text = text
       .replace(/^\uFEFF/, '')
@@ -31,8 +32,8 @@ export class Document {
   }
 
   /** Latin-1 keeps different bytes different, where a lossy UTF-8 would make them equal. */
-  static decode(file: string, bytes: Buffer): Document {
-    return new Document(file, bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'));
+  static decode(file: string, bytes: Buffer, recall?: Recall): Document {
+    return new Document(file, bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'), recall);
   }
 
   get isBinary(): boolean {
@@ -49,7 +50,7 @@ export class Document {
   get syntax(): Syntax | undefined {
     const language = this.parsed ? undefined : languageOf(this.file);
     if (language && this.text.length <= MOST_PARSED_CHARACTERS && !this.isBinary)
-      this.parsed = new Syntax(language, { file: this.file, text: this.text, lines: this.lines });
+      this.parsed = new Syntax(language, { file: this.file, text: this.text, lines: this.lines }, this.recall);
     return this.parsed;
   }
 

@@ -9,6 +9,7 @@ import {
   isDistinctive,
   reformattedCopies,
   type Sameness,
+  sameLetterSpans,
   sharedContext,
 } from './copies.ts';
 import {
@@ -36,6 +37,7 @@ export interface Location {
 
 /** From this likeness on, what stands in the code's place is that code, changed. */
 const ALIKE_IN_PLACE = 0.5;
+const CLEARLY_ALIKE = 0.7;
 /** Letters beside a short snippet that show it to be the same one. */
 const SUPPORTING_LETTERS = 12;
 const MOST_TWINS = 500;
@@ -80,13 +82,29 @@ function changedBesideCopy(cited: Excerpt, copy: Copy): Span | undefined {
     : undefined;
 }
 
+/** Most changes leave no copy, and the first and last lines as they were. Those need no parser. */
+function editedInside(cited: Excerpt, after: Document): Span | undefined {
+  if (exactSpans(cited, after).length) return undefined;
+  const alignment = Alignment.of(cited.document.whole, after.whole);
+  const [first, last] = [alignment.lineOf(cited.span[0], true), alignment.lineOf(cited.span[1])];
+  const isClear =
+    first &&
+    last &&
+    alignment.kept(cited.span) >= CLEARLY_ALIKE &&
+    similarity(cited, after.at([first, last])) >= CLEARLY_ALIKE;
+  return isClear && !sameLetterSpans(cited, after).length ? [first, last] : undefined;
+}
+
 export function locate(cited: Excerpt, after: Document): Location {
+  const different = (span: Span): Place => ({ document: after, span, match: 'different' });
+  const edited = editedInside(cited, after);
+  if (edited) return { place: different(edited), settled: true };
+
   const { alignment, scope, now } = frame(cited, after);
   const twins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
   const hole = alignment.hole(cited.span);
   const isSupported = (copy: Copy) =>
     isDistinctive(cited) || Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS;
-  const different = (span: Span): Place => ({ document: after, span, match: 'different' });
 
   function inPlace(copies: Copy[]): Copy | undefined {
     const inFrame = copies.filter(({ span }) => overlaps(span, alignment.after.span));

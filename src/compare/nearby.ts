@@ -60,7 +60,7 @@ export function nearbyChanges(cited: Excerpt, now: Excerpt): Nearby[] {
   ];
   const named = namedBy(cited)
     .flatMap((old) => changed(old))
-    .filter(({ old }) => usesInCode(cited, old.name));
+    .filter(({ old }) => usesInCode(now, old.name));
   const all = [...enclosing, ...named];
   return all
     .filter(

@@ -1,5 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { remember } from '../collections.ts';
+import { Batch } from './batch.ts';
 import { type GitOptions, runGit } from './run.ts';
 
 export interface Entry {
@@ -17,6 +19,8 @@ const CONFIG =
 
 /** A repository of our own, on which the user's git config, hooks and replace refs have no say. */
 export class BareRepository {
+  private readonly batches = new Map<string, Batch>();
+
   constructor(
     readonly dir: string,
     private readonly signal?: AbortSignal,
@@ -30,7 +34,7 @@ export class BareRepository {
     return this;
   }
 
-  git(args: string[], options: GitOptions = {}): Promise<Buffer> {
+  git(args: string[], options: GitOptions = {}): Promise<string> {
     const env = {
       GIT_DIR: this.dir,
       HOME: this.dir, // hides ~/.gitconfig, and the passwords in ~/.netrc
@@ -43,28 +47,26 @@ export class BareRepository {
     return runGit(this.dir, args, { ...options, env, signal: AbortSignal.any(signals) });
   }
 
-  async text(args: string[], options?: GitOptions): Promise<string> {
-    return (await this.git(args, options)).toString();
+  private ask(mode: '--batch' | '--batch-check', names: string[]): ReturnType<Batch['ask']> {
+    if (!names.length) return Promise.resolve([]);
+    const open = () => new Batch((onStreams) => this.git(['cat-file', mode], { onStreams }), mode === '--batch');
+    return remember(this.batches, mode, open).ask(names);
   }
 
   /** The size of each object that is here. */
   async sizes(ids: string[]): Promise<Map<string, number>> {
-    if (!ids.length) return new Map();
-    const listed = await this.text(['cat-file', '--batch-check', '--buffer'], { input: `${ids.join('\n')}\n` });
-    return new Map(Array.from(listed.matchAll(/^(\w+) \w+ (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
+    const answers = await this.ask('--batch-check', ids);
+    return new Map(ids.flatMap((id, i) => (answers[i] ? [[id, answers[i].size]] : [])));
   }
 
   /** The content of each object, by id or as `commit:path`; nothing for one that is not here. */
   async objects(names: string[]): Promise<(Buffer | undefined)[]> {
-    if (!names.length) return [];
-    const output = await this.git(['cat-file', '--batch', '--buffer'], { input: `${names.join('\n')}\n` });
-    let at = 0;
-    return names.map(() => {
-      const end = output.indexOf('\n', at);
-      const size = /^\w+ \w+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1];
-      at = end + 1 + (size ? Number(size) + 1 : 0);
-      if (end < 0 || at > output.length) throw new Error('git cut its output short');
-      return size ? output.subarray(end + 1, at - 1) : undefined;
-    });
+    return (await this.ask('--batch', names)).map((answer) => answer?.content);
+  }
+
+  /** Ends the processes that `sizes` and `objects` keep open. */
+  async close(): Promise<void> {
+    await Promise.all([...this.batches.values()].map((batch) => batch.close()));
+    this.batches.clear();
   }
 }

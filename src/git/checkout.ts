@@ -6,7 +6,7 @@ const USER = /^(HOME|HOMEDRIVE|HOMEPATH|USERPROFILE|XDG_CONFIG_HOME|GIT_CONFIG_(
 /** Nothing if git has no answer, as outside a checkout. */
 export async function checkoutGit(cwd: string, args: string[], config?: GitConfig): Promise<string | undefined> {
   try {
-    return (await runGit(cwd, args, { env: environment(USER), config })).toString();
+    return await runGit(cwd, args, { env: environment(USER), config });
   } catch (error) {
     if (error instanceof GitFailure) return undefined;
     throw error;

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
+import type { Readable, Writable } from 'node:stream';
 import { simpleGit } from 'simple-git';
 import treeKill from 'tree-kill';
 
@@ -14,6 +15,8 @@ export interface GitOptions {
   /** Gives up after so long without output. */
   silenceSeconds?: number;
   onStderr?: (text: string) => void;
+  /** Takes over the input and the output, for a conversation. */
+  onStreams?: (stdin: Writable, stdout: Readable) => void;
 }
 
 export class GitFailure extends Error {
@@ -64,8 +67,8 @@ function gitEnvironment({ config = {}, env }: GitOptions): Record<string, string
 }
 
 /** Runs git and returns its output. Throws a `GitFailure` for any exit code but 0. */
-export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { input, config = {}, signal, silenceSeconds, onStderr } = options;
+export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const { input, config = {}, signal, silenceSeconds, onStderr, onStreams } = options;
   signal?.throwIfAborted();
   const env = gitEnvironment(options);
   let child: ChildProcess | undefined;
@@ -91,6 +94,7 @@ export async function runGit(cwd: string, args: string[], options: GitOptions = 
       signal?.addEventListener('abort', stop);
       if (signal?.aborted) stop();
       if (onStderr) stderr.on('data', (chunk) => onStderr(String(chunk)));
+      if (onStreams && child?.stdin) onStreams(child.stdin, (stdout as Readable).removeAllListeners('data'));
       if (!silenceSeconds) return;
       timer = setTimeout(() => {
         silent = true;
@@ -99,7 +103,7 @@ export async function runGit(cwd: string, args: string[], options: GitOptions = 
       for (const stream of [stdout, stderr]) stream.on('data', () => timer?.refresh());
     });
   try {
-    return args[0] === 'cat-file' ? await git.binaryCatFile(args.slice(1)) : Buffer.from(await git.raw(args));
+    return await git.raw(args);
   } catch (error) {
     signal?.throwIfAborted();
     throw failure ?? error;

@@ -56,7 +56,7 @@ export function overLink(
     ...options.config,
   };
   // Git's own timer misses a connection that never opens, and lags by seconds.
-  return repository.text(args, { silenceSeconds: link.timeoutSeconds, ...options, config });
+  return repository.git(args, { silenceSeconds: link.timeoutSeconds, ...options, config });
 }
 
 /** Three tries in all, for an outage only. */

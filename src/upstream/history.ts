@@ -28,7 +28,7 @@ const tipSpec = (ref: string) => `+${ref}:refs/tips/${digest(ref)}`;
 const pinSpec = (hash: string) => `${hash}:refs/pins/${hash}`;
 
 async function readGraph(store: BareRepository, cut: string[] = []): Promise<Graph> {
-  return new Graph(await store.text(['rev-list', '--timestamp', '--parents', '--date-order', '--all']), cut);
+  return new Graph(await store.git(['rev-list', '--timestamp', '--parents', '--date-order', '--all']), cut);
 }
 
 export class History {

@@ -1,32 +1,18 @@
-import { join } from 'node:path';
 import { digest } from '../digest.ts';
 import { BUILD } from '../package.ts';
-import { folderBytes, readRecord, writeRecord } from './state.ts';
+import { readRecord, writeRecord } from './state.ts';
 
-interface Saved {
-  /** The size of the store's packs after the first whole run. */
-  freshBytes?: number;
-  entries: [key: string, value: unknown][];
-}
-
-/** A store is fetched anew once it is this many times its first size. */
-const MOST_GROWTH = 2;
-/** How many results of other notes a run for some notes carries over. */
+/** How many results that this run did not use are carried over at most. */
 const MOST_CARRIED = 20_000;
 
-/** Results of earlier runs for one repository. Each is keyed by the build and by all that it depends on. */
+/** Results of earlier runs. Each is keyed by the build and by all that it depends on. */
 export class Memo {
-  private readonly file: string;
   private readonly earlier: Map<string, unknown>;
   private readonly used = new Map<string, unknown>();
-  private readonly freshBytes?: number;
   private grew = false;
 
-  constructor(private readonly dir: string) {
-    this.file = join(dir, 'results');
-    const saved = readRecord<Saved>(this.file);
-    this.earlier = new Map(saved?.entries);
-    this.freshBytes = saved?.freshBytes;
+  constructor(private readonly file: string) {
+    this.earlier = new Map(readRecord<[string, unknown][]>(file));
   }
 
   static key(...inputs: unknown[]): string {
@@ -39,24 +25,14 @@ export class Memo {
     return value as T | undefined;
   }
 
-  set(key: string, value: unknown): void {
+  set<T>(key: string, value: T): T {
     this.used.set(key, value);
     this.grew = true;
+    return value;
   }
 
-  private packBytes(): number {
-    return folderBytes(join(this.dir, 'objects/pack'));
-  }
-
-  isOvergrown(): boolean {
-    return this.freshBytes !== undefined && this.packBytes() > this.freshBytes * MOST_GROWTH;
-  }
-
-  /** A run over all notes keeps only what it used. */
-  save(whole: boolean): void {
-    if (!this.grew) return;
-    const carried = whole ? [] : [...this.earlier].slice(-MOST_CARRIED);
-    const freshBytes = this.freshBytes ?? (whole ? this.packBytes() : undefined);
-    writeRecord(this.file, { freshBytes, entries: [...new Map([...carried, ...this.used])] } satisfies Saved);
+  save({ onlyUsed }: { onlyUsed: boolean }): void {
+    const carried = onlyUsed ? [] : [...this.earlier].filter(([key]) => !this.used.has(key)).slice(-MOST_CARRIED);
+    if (this.grew) writeRecord(this.file, [...carried, ...this.used]);
   }
 }

@@ -1,5 +1,5 @@
 // The cache on disk. All of it is in one folder of our own inside `state`, and nothing else there is ever touched.
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import pRetry, { type Options } from 'p-retry';
 import { lock } from 'proper-lockfile';
@@ -31,14 +31,6 @@ export function writeRecord(file: string, value: unknown): void {
 /** Clears our name of a link or of a thing of the wrong kind. */
 function removeUnless(path: string, kind: 'isFile' | 'isDirectory'): void {
   if (lstatSync(path, { throwIfNoEntry: false })?.[kind]() === false) rmSync(path, { recursive: true, force: true });
-}
-
-export function folderBytes(dir: string): number {
-  if (!existsSync(dir)) return 0;
-  return readdirSync(dir).reduce(
-    (sum, name) => sum + (statSync(join(dir, name), { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  );
 }
 
 function holdsLink(dir: string): boolean {

@@ -79,7 +79,7 @@ function parseRaw(output: string): { header: string; records: [fields: string[],
 export async function readChanges(store: BareRepository, pairs: [pin: string, tip: string][]): Promise<Change[][]> {
   if (!pairs.length) return [];
   const input = pairs.map(([pin, tip]) => `${tip} ${pin}\n`).join('');
-  const output = await store.text(['diff-tree', '--stdin', '--always', '-r', '-t', '-z', '--no-renames'], { input });
+  const output = await store.git(['diff-tree', '--stdin', '--always', '-r', '-t', '-z', '--no-renames'], { input });
   const groups = parseRaw(output);
   if (groups.length !== pairs.length) throw new Error('the cache lacks a commit');
   const entry = (mode = '', id = '') => (ABSENT.test(id) ? undefined : entryOf(mode, id));
@@ -97,7 +97,7 @@ export async function readRevisions(store: BareRepository, commits: string[], fi
   if (!commits.length || !files.length) return [];
   const input = `${[...commits, '--', ...files.map((file) => file || '.')].join('\n')}\n`;
   const format = ['--raw', '-c', '-z', '--no-renames', '--no-abbrev', '--format=%H %ct %s'];
-  const output = await store.text(['log', '--no-walk=unsorted', '--full-history', ...format, '--stdin'], { input });
+  const output = await store.git(['log', '--no-walk=unsorted', '--full-history', ...format, '--stdin'], { input });
   return parseRaw(output).map(({ header, records }) => {
     const [sha = '', seconds, ...subject] = header.split(' ');
     const changed = records.map(([fields, file]) => {

@@ -1,10 +1,11 @@
 // From a pin as written and a tip to a finding.
+import { join } from 'node:path';
 import { startParsers } from '../compare/syntax/parser.ts';
 import type { BareRepository } from '../git/bare.ts';
 import { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
 import type { History } from '../upstream/history.ts';
-import type { Memo } from '../upstream/memo.ts';
+import { Memo } from '../upstream/memo.ts';
 import type { Remote } from '../upstream/remote.ts';
 import { compareAll } from './compare.ts';
 import { type Job, Workspace } from './job.ts';
@@ -47,12 +48,14 @@ export async function answer(
   const pins = questions.map(({ hash, tip, frozen }) => ({ hash, tip: frozen ? undefined : tip }));
   const [graph] = await Promise.all([history.reach(pins), startParsers()]);
   const jobs = new Map(questions.map((question) => [question.key, jobOf(question, graph)]));
-  const workspace = new Workspace(store, new Blobs(store, remote), graph, remote.signal);
+  // What depends on files' contents alone outlives the tip that it was found at.
+  const byContent = new Memo(join(store.dir, 'contents'));
+  const workspace = new Workspace(store, new Blobs(store, remote), graph, byContent, remote.signal);
   await compareAll(
     workspace,
-    memo,
     [...jobs.values()].filter(({ finding }) => !finding),
   );
+  byContent.save({ onlyUsed: false });
   const answers = new Map([...jobs].map(([key, job]) => [key, concluded(job)]));
   // A missing commit can turn up, and a failure can pass, while the tip stays where it is.
   for (const [key, finding] of answers) if (finding.pin && finding.verdict !== 'unreachable') memo.set(key, finding);

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { groupBy } from '../collections.ts';
+import { allEnded, groupBy } from '../collections.ts';
 import type { Settings } from '../settings/schema.ts';
 import { Access } from '../upstream/access.ts';
 import { State } from '../upstream/state.ts';
@@ -66,8 +66,6 @@ export async function verifyCitations(
 
   signal?.throwIfAborted();
   onProgress?.({ done, total: groups.length });
-  // Every git process has ended before a failure is passed on.
-  const results = await Promise.allSettled(groups.map((group) => slowOnes(inTurn, group)));
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
+  await allEnded(groups.map((group) => slowOnes(inTurn, group)));
   return findings;
 }

@@ -5,7 +5,7 @@ import { excerptsOf } from '../compare/targets.ts';
 import { textIn } from '../compare/trace.ts';
 import { type Revision, readRevisions } from '../upstream/trees.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
-import { differs, type Finding } from './report.ts';
+import { differs } from './report.ts';
 
 const MOST_LISTED = 10;
 /** How far back a file's versions are read: so many, and so much text. */
@@ -60,11 +60,8 @@ function changesStretch(
   return (touched[0]?.before ?? []).every((_, parent) => textAt((blobs) => blobs.before[parent]) !== after);
 }
 
-/** A function from a job to its commits. Fetches the versions in between, only of files whose cited code differs. */
-export async function traceCommits(
-  workspace: Workspace,
-  items: (Item | EntryItem)[],
-): Promise<(job: Job) => Finding['commits']> {
+/** Gives the items' jobs their commits. Fetches the versions in between, only of files whose cited code differs. */
+export async function traceCommits(workspace: Workspace, items: (Item | EntryItem)[]): Promise<void> {
   const trails = items.flatMap(trailOf);
   const ranges = new Map<string, Set<string>>();
   const rangeOf = ({ pin, tip }: Job) =>
@@ -108,9 +105,9 @@ export async function traceCommits(
     trail.revisions = changing;
   });
 
-  const byJob = groupBy(trails, ({ job }) => job);
-  return (job) =>
-    newestFirst((byJob.get(job) ?? []).flatMap((trail) => trail.revisions))
+  for (const [job, own] of groupBy(trails, (trail) => trail.job)) {
+    job.commits = newestFirst(own.flatMap((trail) => trail.revisions))
       .slice(0, MOST_LISTED)
       .map(({ sha, subject, date }) => ({ sha, subject, date }));
+  }
 }

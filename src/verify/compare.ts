@@ -1,18 +1,20 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
-import { groupBy } from '../collections.ts';
+import pLimit from 'p-limit';
+import { allEnded, groupBy } from '../collections.ts';
+import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { judgeAtHome } from '../compare/judge.ts';
 
 import { resolveTargets } from '../compare/targets.ts';
 import type { Entry } from '../git/bare.ts';
 import { LIMITS, megabytes } from '../limits.ts';
-import { type Part, possibleFiles, splitPath } from '../notes/path.ts';
+import { type Part, parseRange, possibleFiles, splitPath } from '../notes/path.ts';
 import { Memo } from '../upstream/memo.ts';
 import { type Lookup, readEntries } from '../upstream/trees.ts';
 import { traceCommits } from './commits.ts';
 import { findingOf, nearbyOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
-import { type EntryItem, isTextItem, type Job, type Workspace } from './job.ts';
+import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
 import { followLost } from './search.ts';
 
@@ -76,8 +78,53 @@ async function compareAllInPlace(workspace: Workspace, files: CitedFile[]): Prom
   }
 }
 
+/** A cheap guess, which decides only the order of the work. */
+function likelyHolds(workspace: Workspace, cited: CitedFile): boolean {
+  const { part, before, after } = cited;
+  if (before.id === after?.id) return true;
+  const [document, home] = [before, after].map(
+    (entry) => entry && needsText(cited) && workspace.document(part.file, entry.id),
+  );
+  const spans = part.selectors.map(({ text }) => parseRange(text));
+  return Boolean(
+    document && home && spans.length && spans.every((span) => span && exactSpans(document.at(span), home).length),
+  );
+}
+
+/** Whatever is still open after the comparison in place: the search, the commits, and the findings. */
+async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>): Promise<void> {
+  const open = () => jobs.filter(({ finding }) => !finding);
+  const items = () => open().flatMap((job) => job.items);
+  const isLost = (item: Item | EntryItem) => (isTextItem(item) ? !item.judgement : !item.after);
+  const searched = new Set(
+    items()
+      .filter(isLost)
+      .map(({ job }) => job),
+  );
+  await compareFolders(
+    workspace,
+    items().filter((item): item is EntryItem => !isTextItem(item)),
+  );
+  const [settled, lost] = [false, true].map((side) => items().filter(({ job }) => searched.has(job) === side));
+  const search = async () => {
+    await followLost(workspace, items().filter(isTextItem).filter(isLost));
+    await traceCommits(workspace, lost ?? []);
+  };
+  await allEnded([search(), traceCommits(workspace, settled ?? [])]);
+  await workspace.each(
+    open().map((job) => ({ job })),
+    ({ job }) => {
+      job.finding = findingOf(job);
+      if (holds(job.finding) && !searched.has(job)) workspace.memo.set(keys.get(job) ?? '', job.finding);
+    },
+  );
+}
+
+// Work that needs no more from the network waits its turn here, and so delays no repository's next request.
+const inBackground = pLimit(1);
+
 /** Gives every job its finding. */
-export async function compareAll(workspace: Workspace, memo: Memo, jobs: Job[]): Promise<void> {
+export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<void> {
   const wanted = jobs.flatMap(({ path, pin, tip }) =>
     possibleFiles(path).flatMap((file): [string, string][] => [
       [pin, file],
@@ -94,37 +141,29 @@ export async function compareAll(workspace: Workspace, memo: Memo, jobs: Job[]):
       cited.map(({ part, before, after }) => [part.file, before.id, after?.id]),
     );
     keys.set(job, key);
-    job.finding ??= memo.get<Finding>(key);
+    job.finding ??= workspace.memo.get<Finding>(key);
     return job.finding ? [] : cited;
   });
-
-  const texts = files.filter(needsText);
-  await workspace.blobs.load(texts.flatMap(({ before, after }) => [before.id, after?.id ?? before.id]));
-  await compareAllInPlace(workspace, files);
-  const open = () => jobs.filter(({ finding }) => !finding);
-  const items = () => open().flatMap((job) => job.items);
-  const searched = new Set(
-    items()
-      .filter((item) => (isTextItem(item) ? !item.judgement : !item.after))
-      .map(({ job }) => job),
-  );
-  await compareFolders(
-    workspace,
-    items().filter((item): item is EntryItem => !isTextItem(item)),
-  );
-  await followLost(
-    workspace,
-    items()
-      .filter(isTextItem)
-      .filter(({ judgement }) => !judgement),
+  await workspace.blobs.load(
+    files.filter(needsText).flatMap(({ before, after }) => [before.id, after?.id ?? before.id]),
   );
 
-  const commitsOf = await traceCommits(workspace, items());
-  await workspace.each(
-    open().map((job) => ({ job })),
-    ({ job }) => {
-      job.finding = findingOf(job, commitsOf(job));
-      if (holds(job.finding) && !searched.has(job)) memo.set(keys.get(job) ?? '', job.finding);
-    },
-  );
+  // What will need more requests goes first, so that the rest is compared while those are under way.
+  const urgent = new Set(files.filter((cited) => !likelyHolds(workspace, cited)).map(({ job }) => job));
+  const compareSide = (side: boolean) =>
+    compareAllInPlace(
+      workspace,
+      files.filter(({ job }) => urgent.has(job) === side),
+    );
+  await compareSide(true);
+  await allEnded([
+    finish(workspace, [...urgent], keys),
+    inBackground(compareSide, false).then(() =>
+      finish(
+        workspace,
+        jobs.filter((job) => !urgent.has(job)),
+        keys,
+      ),
+    ),
+  ]);
 }

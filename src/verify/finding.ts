@@ -44,7 +44,7 @@ export function nearbyOf({ target, judgement }: Item): Finding['nearby'] {
   return excerptsOf(target).flatMap((cited, i) => (judgement.now[i] ? nearbyChanges(cited, judgement.now[i]) : []));
 }
 
-export function findingOf({ path, items, quotes }: Job, commits: Finding['commits']): Finding {
+export function findingOf({ path, items, quotes, commits = [] }: Job): Finding {
   const summaries = items.map(summarise);
   const targets = summaries.map(({ report }) => report);
   const verdict =

@@ -5,12 +5,14 @@ import { Document } from '../compare/document.ts';
 import type { Judgement } from '../compare/judge.ts';
 import type { Place } from '../compare/locate.ts';
 import type { Nearby } from '../compare/nearby.ts';
+import type { Recall } from '../compare/syntax/syntax.ts';
 import type { Target } from '../compare/targets.ts';
 import { messageOf } from '../errors.ts';
 import type { BareRepository, Entry } from '../git/bare.ts';
 import type { Part } from '../notes/path.ts';
 import type { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
+import { Memo } from '../upstream/memo.ts';
 import { type Change, readChanges } from '../upstream/trees.ts';
 import { type Finding, uncompared, type Verdict } from './report.ts';
 
@@ -21,6 +23,7 @@ export interface Job {
   frozen: boolean;
   quotes: string[];
   items: (Item | EntryItem)[];
+  commits?: Finding['commits'];
   /** Set once nothing more is to be done. */
   finding?: Finding;
 }
@@ -60,6 +63,7 @@ export class Workspace {
     readonly store: BareRepository,
     readonly blobs: Blobs,
     readonly graph: Graph,
+    readonly memo: Memo,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -67,7 +71,11 @@ export class Workspace {
   document(file: string, id: string): Document | undefined {
     return remember(this.documents, `${id} ${file}`, () => {
       const bytes = this.blobs.get(id);
-      return bytes && Document.decode(file, bytes);
+      const recall: Recall = (question, answer) => {
+        const key = Memo.key(id, question);
+        return this.memo.get(key) ?? this.memo.set(key, answer());
+      };
+      return bytes && Document.decode(file, bytes, recall);
     });
   }
 

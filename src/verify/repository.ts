@@ -1,10 +1,12 @@
 // Everything for one cited repository: ask where it is now, and compare only what is not known already.
 import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { unique } from '../collections.ts';
 import { secondsOf } from '../dates.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { BareRepository } from '../git/bare.ts';
 import { type Access, Broken } from '../upstream/access.ts';
+import { isOvergrown, noteFreshSize } from '../upstream/growth.ts';
 import { History } from '../upstream/history.ts';
 import { Memo } from '../upstream/memo.ts';
 import { Remote, Unreachable } from '../upstream/remote.ts';
@@ -20,16 +22,8 @@ export interface Surroundings {
   signal?: AbortSignal;
 }
 
-class Overgrown extends Error {}
-
-async function attempt(
-  dir: string,
-  remote: Remote,
-  requests: Request[],
-  { whole, signal }: Surroundings,
-): Promise<Finding[]> {
-  const memo = new Memo(dir);
-  const store = new BareRepository(dir, signal).create();
+async function attempt(store: BareRepository, remote: Remote, requests: Request[], whole: boolean): Promise<Finding[]> {
+  const memo = new Memo(join(store.dir, 'findings'));
   const history = new History(store, remote);
   const refs = await remote.refs(store, refKinds(requests));
   const aims = requests.map((request) => aimOf(request, refs));
@@ -49,12 +43,13 @@ async function attempt(
       isFinding(question) || memo.get(question.key) ? [] : [[question.key, question] as const],
     ),
   );
-  if (open.size && memo.isOvergrown()) throw new Overgrown();
+  if (open.size && isOvergrown(store.dir)) throw new Error('the store has outgrown its use');
   // A quiet night never loads the code that compares.
   const answers = open.size
     ? await (await import('./answer.ts')).answer({ store, remote, history, memo }, [...open.values()])
     : undefined;
-  memo.save(whole);
+  memo.save({ onlyUsed: whole });
+  if (whole && open.size) noteFreshSize(store.dir);
   return questions.map((question) =>
     isFinding(question) ? question : (answers?.get(question.key) ?? memo.get<Finding>(question.key) ?? NOT_COMPARED),
   );
@@ -66,18 +61,22 @@ export async function verifyRepository(
   requests: Request[],
   surroundings: Surroundings,
 ): Promise<Finding[]> {
-  const { access, state, signal } = surroundings;
+  const { access, state, whole, signal } = surroundings;
   try {
     const remote = new Remote(repository, access, await access.linkTo(repository), signal);
     return await state.withStore(repository, signal, async (dir) => {
       const warm = existsSync(dir);
+      const once = () => {
+        const store = new BareRepository(dir, signal).create();
+        return attempt(store, remote, requests, whole).finally(() => store.close());
+      };
       try {
-        return await attempt(dir, remote, requests, surroundings);
+        return await once();
       } catch (error) {
         if (!warm || signal?.aborted || error instanceof Broken || error instanceof Unreachable) throw error;
         // Whatever is wrong with the store, it is only a cache.
         rmSync(dir, { recursive: true, force: true });
-        return await attempt(dir, remote, requests, surroundings);
+        return await once();
       }
     });
   } catch (error) {

@@ -7,6 +7,11 @@ import type { Language } from './languages.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
 
+type State = 'code' | 'comment' | 'string';
+
+/** Gives the answer that an earlier run had for the same text, or else works it out. */
+export type Recall = <T>(question: string, answer: () => T) => T;
+
 /** What a parser can tell about one text. */
 export class Syntax {
   private readonly found = new Map<boolean, Definition[]>();
@@ -14,6 +19,7 @@ export class Syntax {
   constructor(
     readonly language: Language,
     private readonly source: Source,
+    private readonly recall: Recall,
   ) {}
 
   private get root(): Node {
@@ -30,11 +36,12 @@ export class Syntax {
 
   /** In the order of the text. The variables inside functions are many, so they come only on request. */
   definitions({ variables = false } = {}): Definition[] {
-    return remember(this.found, variables, () =>
+    const { language, source } = this;
+    const find = () =>
       this.hasHeadings
-        ? findHeadings(this.root, this.language, this.source.lines)
-        : findDefinitions(this.root, this.language, this.source.lines, variables),
-    );
+        ? findHeadings(this.root, language, source.lines)
+        : findDefinitions(this.root, language, source.lines, variables);
+    return remember(this.found, variables, () => this.recall(`${language.grammar} definitions ${variables}`, find));
   }
 
   tokens(span: Span): Token[] {
@@ -55,8 +62,12 @@ export class Syntax {
   }
 
   /** Whether a line starts inside a comment or a string. */
-  stateAt(line: number): 'code' | 'comment' | 'string' {
-    let state: ReturnType<Syntax['stateAt']> = 'code';
+  stateAt(line: number): State {
+    return this.recall(`${this.language.grammar} state ${line}`, () => this.findStateAt(line));
+  }
+
+  private findStateAt(line: number): State {
+    let state: State = 'code';
     for (const node of this.around(line).filter((outer) => outer.startPosition.row < line - 1)) {
       const disabled = node.type === 'preproc_if' && node.childForFieldName('condition')?.text === '0';
       if (disabled && line - 1 < (node.childForFieldName('alternative')?.startPosition.row ?? line)) return 'comment';

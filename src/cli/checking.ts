@@ -11,18 +11,12 @@ import { renderText } from '../report/text.ts';
 import { reportOf } from '../verify/notes.ts';
 import type { Report } from '../verify/report.ts';
 import { parseShard } from '../verify/shards.ts';
-import { withProgress } from './progress.ts';
+import { wantsColor, withProgress } from './terminal.ts';
 
 interface Options extends Locations {
   format: 'text' | 'json' | 'markdown';
   shard?: string;
   reports?: string[];
-}
-
-export function wantsColor(): boolean {
-  return process.env.FORCE_COLOR
-    ? process.env.FORCE_COLOR !== '0'
-    : Boolean(process.stdout.isTTY && process.stdout.hasColors());
 }
 
 async function print(report: Report, { format }: Options, detailed: boolean, updated = false): Promise<void> {

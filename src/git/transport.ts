@@ -70,6 +70,9 @@ export function withRetries<T>(attempt: () => Promise<T>, signal?: AbortSignal):
   });
 }
 
+/** Tells git that missing blobs are no damage. */
+export const PROMISOR = { 'remote.origin.promisor': 'true', 'remote.origin.partialclonefilter': 'blob:none' };
+
 /** Fetches commits and trees, or the objects named, and no blob besides. */
 export function partialFetch(
   wants: string[],
@@ -78,7 +81,7 @@ export function partialFetch(
 ): [string[], GitOptions] {
   const quiet = ['--no-tags', '--no-auto-maintenance', '--no-recurse-submodules', '--no-show-forced-updates'];
   const config = {
-    'remote.origin.promisor': 'true',
+    ...PROMISOR,
     'remote.origin.partialclonefilter': filter,
     // Any commit that we offer makes the server assume that we have its blobs too.
     ...(negotiate ? {} : { 'fetch.negotiationAlgorithm': 'noop' }),

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { dayOf } from '../dates.ts';
 import { messageOf, UsageError } from '../errors.ts';
+import { checkoutGit } from '../git/checkout.ts';
 import { diskTree } from '../notes/disk.ts';
 import type { Note } from '../notes/note.ts';
-import { selectNotes } from '../notes/select.ts';
+import { findNotes, selectNotes } from '../notes/select.ts';
 import { parseForgeUrl } from '../notes/url.ts';
 import type { Context } from '../verify/citations.ts';
 import { type Checked, type Scope, verifyNotes } from '../verify/notes.ts';
@@ -58,4 +59,22 @@ export async function check(names: string[], context: Context, scope: Omit<Scope
     saveShowing(context, note, showingOf(note, report, dayOf(new Date())));
   }
   return checked;
+}
+
+/** The files of the notes that differ from a commit of the checkout. */
+export async function changedNotes(since: string, { cwd, settings }: Context): Promise<string[]> {
+  const listed = await checkoutGit(cwd, [
+    'diff-index',
+    '--cached',
+    '--name-only',
+    '--relative',
+    '-z',
+    '--end-of-options',
+    since,
+    '--',
+  ]);
+  if (listed === undefined)
+    throw new UsageError(`the checkout has no commit ${since}; give the checkout step "fetch-depth: 2"`);
+  const changed = new Set(listed.split('\0'));
+  return (await findNotes(diskTree(cwd), settings)).map(({ file }) => file).filter((file) => changed.has(file));
 }

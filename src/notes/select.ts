@@ -39,7 +39,7 @@ export function globMatcher(globs: string[]): (file: string) => boolean {
 }
 
 /** The notes that `names` (files, folders or ids) mean, or all of them, in the order of their files. */
-export async function selectNotes(tree: NoteTree, names: string[], settings: Settings): Promise<Note[]> {
+export async function findNotes(tree: NoteTree, settings: Settings, names: string[] = []): Promise<Note[]> {
   const [noteGlobs, linkGlobs] = [settings.notes && tidyGlobs(settings.notes), tidyGlobs(settings.links)];
   const hasLinks = globMatcher(linkGlobs);
   let listing: Promise<string[]> | undefined;
@@ -88,11 +88,17 @@ export async function selectNotes(tree: NoteTree, names: string[], settings: Set
   }
 
   const notes = names.length ? (await Promise.all(names.map(named))).flat() : await read(await allFiles());
+  return [...new Map(notes.map((note) => [note.file, note])).values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+}
+
+/** The same, for a job that has nothing to do without a note. */
+export async function selectNotes(tree: NoteTree, names: string[], settings: Settings): Promise<Note[]> {
+  const notes = await findNotes(tree, settings, names);
   if (!notes.length) {
     const where = settings.notes ? `matches ${settings.notes.join(', ')}` : 'was found';
     throw new UsageError(
       `no note ${where}: a note is Markdown with "sources" in its frontmatter, or a file that "links" names`,
     );
   }
-  return [...new Map(notes.map((note) => [note.file, note])).values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+  return notes;
 }

@@ -24,7 +24,7 @@ export function summaryLine(report: Report): string {
     const { length } = withOutcome(report, outcome);
     return length ? [`${length} ${outcome}`] : [];
   });
-  return `${counted(report.notes.length, 'note')}: ${counts.join(', ')}`;
+  return [counted(report.notes.length, 'note'), counts.join(', ')].filter(Boolean).join(': ');
 }
 
 export function hasFindings({ notes }: Report): boolean {

@@ -17,3 +17,9 @@ export async function withProgress<T>(locations: Locations, job: (context: Conte
     spinner?.stop();
   }
 }
+
+export function wantsColor(): boolean {
+  return process.env.FORCE_COLOR
+    ? process.env.FORCE_COLOR !== '0'
+    : Boolean(process.stdout.isTTY && process.stdout.hasColors());
+}

@@ -1,0 +1,44 @@
+// Names of branches, and the pushes that bring a branch to some content.
+import { createHash } from 'node:crypto';
+import { groupBy } from '../collections.ts';
+import { digest } from '../digest.ts';
+import type { Note } from '../notes/note.ts';
+import { BRANCH_PREFIX, type Branch, type Push } from './model.ts';
+
+export function blobId(bytes: Buffer): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
+/** An id that git would refuse, or that two notes share, is made safe and told apart by the note's file. */
+export function staleBranchNames(notes: Note[]): Map<Note, string> {
+  const sameId = groupBy(notes, ({ id }) => id.toLowerCase());
+  return new Map(
+    notes.map((note) => {
+      const safe = note.id.replace(/[^\w.-]+|\.{2,}|^\.|\.(lock)?$/g, '-').slice(0, 80);
+      const plain = safe === note.id && sameId.get(note.id.toLowerCase())?.length === 1;
+      return [note, `${BRANCH_PREFIX}stale/${plain ? safe : `${safe}-${digest(note.file).slice(0, 6)}`}`];
+    }),
+  );
+}
+
+export interface NoteChange {
+  note: Note;
+  bytes: Buffer;
+}
+
+/** The push that makes a branch one commit on the base with these changes. None if it is that already. */
+export function rebuild(
+  name: string,
+  branch: Branch | undefined,
+  changes: NoteChange[],
+  message: string,
+  accepted = false,
+): Push[] {
+  const isThere = ({ note, bytes }: NoteChange) => {
+    const edit = branch?.edits.get(note.file);
+    return edit?.from === blobId(note.bytes) && edit.bytes.equals(bytes);
+  };
+  if (branch?.sealed && branch.edits.size === changes.length && changes.every(isThere)) return [];
+  const files = new Map(changes.map(({ note, bytes }) => [note.file, bytes]));
+  return [{ type: 'push', branch: name, lease: branch?.head, commit: { message, files, onTop: false, accepted } }];
+}

@@ -1,6 +1,6 @@
 // From a pin as written and a tip to a finding.
 import { join } from 'node:path';
-import { startParsers } from '../compare/syntax/parser.ts';
+
 import type { BareRepository } from '../git/bare.ts';
 import { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
@@ -46,7 +46,7 @@ export async function answer(
   questions: Question[],
 ): Promise<Map<string, Finding>> {
   const pins = questions.map(({ hash, tip, frozen }) => ({ hash, tip: frozen ? undefined : tip }));
-  const [graph] = await Promise.all([history.reach(pins), startParsers()]);
+  const graph = await history.reach(pins);
   const jobs = new Map(questions.map((question) => [question.key, jobOf(question, graph)]));
   // What depends on files' contents alone outlives the tip that it was found at.
   const byContent = new Memo(join(store.dir, 'contents'));

@@ -5,6 +5,7 @@ import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { judgeAtHome } from '../compare/judge.ts';
 
+import { startParsers } from '../compare/syntax/parser.ts';
 import { resolveTargets } from '../compare/targets.ts';
 import type { Entry } from '../git/bare.ts';
 import { LIMITS, megabytes } from '../limits.ts';
@@ -144,9 +145,8 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
     job.finding ??= workspace.memo.get<Finding>(key);
     return job.finding ? [] : cited;
   });
-  await workspace.blobs.load(
-    files.filter(needsText).flatMap(({ before, after }) => [before.id, after?.id ?? before.id]),
-  );
+  const ids = files.filter(needsText).flatMap(({ before, after }) => [before.id, after?.id ?? before.id]);
+  await allEnded([workspace.blobs.load(ids), ...(files.length ? [startParsers()] : [])]);
 
   // What will need more requests goes first, so that the rest is compared while those are under way.
   const urgent = new Set(files.filter((cited) => !likelyHolds(workspace, cited)).map(({ job }) => job));

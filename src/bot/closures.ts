@@ -7,7 +7,7 @@ import { type ForgeState, type Item, type Night, VERIFIED_BRANCH } from './model
 
 export const VERIFIED_KEY = '';
 
-function closureOf(item: Item, day: string): Closure | undefined {
+export function closureOf(item: Item, day: string): Closure | undefined {
   const base = { number: item.number, day, head: item.head };
   if (item.branch === VERIFIED_BRANCH) {
     const settled = item.merged || readMarker(item.body, 'verified')?.withdrawn;

@@ -145,7 +145,7 @@ export function planDashboard(
   const seen = [...new Set([...entries.flatMap(({ news }) => news ?? []), ...(night.named ? seenBefore : [])])]
     .sort()
     .slice(0, MOST_SEEN);
-  const upTo = history && !night.named ? night.today : (readUpTo(item?.body) ?? night.today);
+  const upTo = history && !night.named ? night.today : readUpTo(item?.body);
   const body = dashboardBody(entries, { kind: 'dashboard', ...memory, seen }, upTo);
   const reopen = Boolean(item?.closedOn) && seen.some((news) => !seenBefore.includes(news));
   return item && !reopen && sameDashboard(item.body, body)

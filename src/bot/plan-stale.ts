@@ -113,14 +113,16 @@ function proposeRepin(
       actions: [],
       problem: `its re-pin waits, because the branch ${branchName} has someone's commits; merge or delete it`,
     };
-  const body = followUpBody(number, {
+  const since = fingerprints(current.report).filter((own) => !code.includes(own));
+  const marker: MarkerOf<'stale'> = {
     kind: 'stale',
     file: note.file,
     note: blobId(note.bytes),
-    code,
+    code: [...code, ...since],
     showing,
     phase: 'accepted',
-  });
+  };
+  const body = followUpBody(number, marker, since.length > 0);
   return {
     actions: [
       ...repinPush(current),

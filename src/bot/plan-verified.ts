@@ -132,8 +132,13 @@ export async function planVerified(surroundings: Surroundings): Promise<Verified
 
   const marker = readMarker(item?.body, 'verified');
   const paused = !item && closure?.how === 'dismissed' && isRecent(closure, night) ? closure : undefined;
-  const admitsDue = !named && !paused && daysSince(marker?.since, today) >= settings.refreshAfterDays;
-  const members = await membersOf(item, branch, admitsDue, surroundings, problems);
+  let admitsDue = !named && !paused && daysSince(marker?.since, today) >= settings.refreshAfterDays;
+  let members = await membersOf(item, branch, admitsDue, surroundings, problems);
+  // Closing it only to open the next one would be noise.
+  if (item && !named && !members.length) {
+    admitsDue = true;
+    members = await membersOf(item, branch, admitsDue, surroundings, problems);
+  }
   if (!members.length) {
     const why = 'none of its notes is left to renew';
     const body =
@@ -156,7 +161,9 @@ export async function planVerified(surroundings: Surroundings): Promise<Verified
 
   const edits = editsDigest(members.map(({ note, bytes }) => [note.file, bytes]));
   const title = verifiedTitle(members.length);
-  const since = admitsDue || !marker ? today : marker.since;
+  const before = partsIn(item?.body ?? '');
+  const carriesOn = !admitsDue && members.some(({ note, bytes }) => before.has(keyOf(note.file, bytes)));
+  const since = marker && carriesOn ? marker.since : today;
   const body = verifiedBody(
     members.map(({ part }) => part),
     { kind: 'verified', since, edits },

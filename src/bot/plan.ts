@@ -1,10 +1,10 @@
 // The planner: from the reports and the forge's present state to a list of actions. It does nothing itself.
 import { type Case, gatherCases } from './cases.ts';
-import { lastClosures, VERIFIED_KEY } from './closures.ts';
+import { closureOf, lastClosures, VERIFIED_KEY } from './closures.ts';
 import { Comments } from './comments.ts';
-import type { Closure } from './marker.ts';
+import { type Closure, readMarker } from './marker.ts';
 import { type Action, type ForgeState, type Night, type Push, VERIFIED_BRANCH } from './model.ts';
-import { planDashboard } from './plan-dashboard.ts';
+import { type Findings, planDashboard } from './plan-dashboard.ts';
 import { planStale, withdraw } from './plan-stale.ts';
 import { planVerified } from './plan-verified.ts';
 
@@ -22,6 +22,55 @@ function leftoverBranches(state: ForgeState, actions: Action[], needed: (name: s
   return [...state.branches].flatMap(([name, { sealed, head }]) =>
     sealed && !inUse.has(name) && !needed(name) ? [{ type: 'push', branch: name, lease: head }] : [],
   );
+}
+
+interface Known {
+  night: Night;
+  state: ForgeState;
+  cases: Case[];
+  closures: Map<string, Closure>;
+  comments: Comments;
+  paused?: Closure;
+}
+
+/** What the next run has to know without reading the history, once these actions are done. */
+function memoryAfter(
+  actions: Action[],
+  { night, state, cases, closures, comments, paused }: Known,
+): Findings['memory'] {
+  const closing = actions.filter((action) => action.type === 'close');
+  const ours = closing.flatMap(({ item, body }) => closureOf({ ...item, body }, night.today) ?? []);
+  const latest = new Map(
+    [...closures.values(), ...ours].sort((a, b) => a.number - b.number).map((closure) => [closure.file, closure]),
+  );
+  const byFile = new Map(cases.map((current) => [current.note.file, current]));
+  const pushed = new Set(actions.flatMap((action) => (action.type === 'push' ? [action.branch] : [])));
+  const peoplesHeads = new Set(
+    [...state.branches].flatMap(([name, { sealed, head }]) => (sealed || pushed.has(name) ? [] : [head])),
+  );
+
+  function stillCounts(closure: Closure): boolean {
+    const current = byFile.get(closure.file);
+    // It is the proof that those commits are kept in a closed pull request.
+    if (peoplesHeads.has(closure.head ?? '')) return true;
+    if (closure.file === VERIFIED_KEY) return closure === paused;
+    if (closure.how === 'settled') return false;
+    if (!current) return false;
+    return current.item
+      ? closure.how === 'accepted'
+      : current.facts.last !== 'nothing' || current.facts.note === 'unknown';
+  }
+
+  const isInScope = ({ file }: Closure) => !night.named || file === VERIFIED_KEY || byFile.has(file);
+  const others =
+    readMarker(state.dashboard?.body, 'dashboard')?.closures.filter((closure) => !isInScope(closure)) ?? [];
+  const staysOpen = (number: string) => !closing.some(({ item }) => `${item.number}` === number);
+  return {
+    closures: [...[...latest.values()].filter((closure) => isInScope(closure) && stillCounts(closure)), ...others].sort(
+      (a, b) => a.number - b.number,
+    ),
+    told: Object.fromEntries(Object.entries(comments.told).filter(([number]) => staysOpen(number))),
+  };
 }
 
 export async function plan(night: Night, state: ForgeState): Promise<Action[]> {
@@ -57,26 +106,7 @@ export async function plan(night: Night, state: ForgeState): Promise<Action[]> {
     ),
   );
 
-  const byFile = new Map(cases.map((current) => [current.note.file, current]));
-  const peoplesHeads = new Set(
-    [...state.branches].flatMap(([name, { sealed, head }]) =>
-      sealed || actions.some((action) => action.type === 'push' && action.branch === name) ? [] : [head],
-    ),
-  );
-  const stillCounts = (closure: Closure) => {
-    const current = byFile.get(closure.file);
-    // It is the proof that those commits are kept in a closed pull request.
-    if (peoplesHeads.has(closure.head ?? '')) return true;
-    if (closure.file === VERIFIED_KEY) return closure === verified.paused;
-    if (!current) return night.named && closure.how !== 'settled';
-    return (
-      !current.item &&
-      (current.facts.last !== 'nothing' || (current.facts.note === 'unknown' && closure.how !== 'settled'))
-    );
-  };
-  const closing = actions.flatMap((action) => (action.type === 'close' ? [`${action.item.number}`] : []));
-  const told = Object.fromEntries(Object.entries(comments.told).filter(([number]) => !closing.includes(number)));
-  const memory = { closures: [...closures.values()].filter(stillCounts).sort((a, b) => a.number - b.number), told };
+  const memory = memoryAfter(actions, { night, state, cases, closures, comments, paused: verified.paused });
   actions.push(...planDashboard(night, state, { ...verified, decisions, memory }));
   return actions.sort((a, b) => ORDER.indexOf(a.type) - ORDER.indexOf(b.type));
 }

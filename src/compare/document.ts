@@ -94,9 +94,9 @@ export function withoutBlankEnds({ document, span }: Excerpt): Span {
   return [first, last];
 }
 
-/** What no formatter changes: the letters, in order. */
+/** What no formatter changes: the letters, in order, but for the `u` of Python's old strings. */
 export function lettersOf(text: string): string {
-  return text.replace(/[^a-zA-Z\u00C0-\uFFFF]+/g, '').toLowerCase();
+  return text.replace(/[^a-zA-Z\u00C0-\uFFFF]+|\bu(?=['"])/g, '').toLowerCase();
 }
 
 export function looksLikeComment(key: string): boolean {

@@ -102,9 +102,13 @@ export function acceptedBody(body: string, marker: StaleMarker): string {
   return withMarker(blocks(splitAtMoves(body)[0], MOVES, '### What to do', `${box(marker, 'x')}\n${steps}`), marker);
 }
 
-export function followUpBody(number: number, marker: StaleMarker): string {
+export function followUpBody(number: number, marker: StaleMarker, changedAgain: boolean): string {
+  const lead = `In #${number}, a reviewer read the change under ${code(marker.file, 300)} and ticked that the note still holds.`;
   return acceptedBody(
-    `In #${number}, a reviewer read the change under ${code(marker.file, 300)} and ticked that the note still holds.`,
+    blocks(
+      lead,
+      changedAgain && 'The cited code has changed again since. You will be asked about that once this is merged.',
+    ),
     marker,
   );
 }

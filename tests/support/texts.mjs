@@ -1,0 +1,24 @@
+// Verdicts on two texts, without git.
+import { Document } from '../../src/compare/document.ts';
+import { chooseSighting, sightingsAtHome } from '../../src/compare/follow.ts';
+import { gone, judgeAt, judgeAtHome, linesNow } from '../../src/compare/judge.ts';
+import { startParsers } from '../../src/compare/syntax/parser.ts';
+import { largestExcerpt, resolveTargets } from '../../src/compare/targets.ts';
+import { splitPath } from '../../src/notes/path.ts';
+
+await startParsers();
+
+export const documentOf = (file, text) => (typeof text === 'string' ? new Document(file, text) : text);
+
+export function judge(file, before, after, selector) {
+  const path = selector ? `${file}:${selector}` : file;
+  const [part] = splitPath(path, (name) => (name === file ? 'file' : undefined));
+  const targets = resolveTargets(path, part, documentOf(file, before));
+  if (typeof targets === 'string') return { verdict: 'broken', reason: targets };
+  const [[target], home] = [targets, documentOf(file, after)];
+  const { judgement, guess } = judgeAtHome(target, home);
+  const cited = largestExcerpt(target);
+  const place = judgement ? undefined : (chooseSighting(cited, sightingsAtHome(cited, home), home) ?? guess);
+  const result = judgement ?? (place ? judgeAt(target, place) : gone(target));
+  return { ...result, kind: target.kind, lines: linesNow(result) };
+}

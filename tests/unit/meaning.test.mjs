@@ -1,0 +1,102 @@
+// Small edits that look like a formatter's and are not, and some that are.
+import { expect, test } from 'vitest';
+import { judge } from '../support/texts.mjs';
+
+const verdict = (file, before, after) =>
+  judge(file, `${before}\n`, `${after}\n`, `1-${before.split('\n').length}`).verdict;
+
+test.each([
+  ['a.py', 'x = grid[a]', 'x = grid[a,]'],
+  ['a.py', '(a) = b', '(a,) = b'],
+  ['a.py', 'x = a,', 'x = a'],
+  ['a.py', 'x = (a + b) * c', 'x = a + b * c'],
+  ['a.py', 'f((a, b))', 'f(a, b)'],
+  ['a.py', 'assert (a, b)', 'assert a, b'],
+  ['a.py', 'x = f"{a: d}"', 'x = f"{a:d}"'],
+  ['a.py', 'x = r"\\""', "x = r'\"'"],
+  ['a.py', 'x = 1.0', 'x = 1'],
+  ['a.py', 'def f():\n    """One  two."""', 'def f():\n    """One two."""'],
+  ['a.py', 'x = """a\n  b"""', 'x = """a\nb"""'],
+  ['a.py', 'run(a)', '# run(a)'],
+  ['a.ts', 'x = [a, ,];', 'x = [a,];'],
+  ['a.ts', 'x = (a?.b).c;', 'x = a?.b.c;'],
+  ['a.ts', 'if (a); b();', 'if (a) b();'],
+  ['a.ts', 'a();\n(b)();', 'a()\n(b)();'],
+  ['a.ts', 'for (a; b; ) c();', 'for (; a; b) c();'],
+  ['a.ts', 'x = `a  b`;', 'x = `a b`;'],
+  ['a.ts', 'x = /a b/;', 'x = /a  b/;'],
+  ['a.ts', 'x = 100;', 'x = 10;'],
+  ['a.ts', 'x = () => ({});', 'x = () => {};'],
+  ['a.ts', 'type A = (B | C)[];', 'type A = B | C[];'],
+  ['a.ts', 'x = a ((( b;', 'x =  a ((( b;'],
+  ['a.tsx', 'x = <p><b>a</b> b</p>;', 'x = <p><b>a</b>b</p>;'],
+  ['a.rs', 'fn f() -> u8 { g() }', 'fn f() -> u8 { g(); }'],
+  ['a.rs', 'fn f() { let x = (a); }', 'fn f() { let x = (a,); }'],
+  ['a.rs', 'fn f() { vec![(a)]; }', 'fn f() { vec![(a,)]; }'],
+  ['a.rs', '/// Doc\nfn f() {}', '// Doc\nfn f() {}'],
+  ['a.c', "char c = 'a';", 'char c = "a";'],
+  ['A.java', 'class A { boolean b = (x && y) || z; }', 'class A { boolean b = x && y || z; }'],
+  ['a.rb', "x = '#{a}'", 'x = "#{a}"'],
+  ['a.rb', 'f { |a| a }', 'f { |a,| a }'],
+  ['a.yml', 'a: "1"', 'a: 1'],
+  ['a.yml', 'a: |\n  x\n  y', 'a: |\n  x\n    y'],
+  ['a.md', '- a\n- b', '- a\n  - b'],
+  ['a.md', '```\na  b\n```', '```\na b\n```'],
+  ['a.txt', 'a  b', 'a b'],
+])('%s: %j to %j does not hold', (file, before, after) => {
+  expect(['changed', 'gone']).toContain(verdict(file, before, after));
+});
+
+test.each([
+  ['a.py', 'from a import b, c', 'from a import (\n    b,\n    c,\n)'],
+  ['a.py', "for (a, b) in c:\n  x = u'it\\'s'", 'for a, b in c:\n    x = "it\'s"'],
+  ['a.py', 'def f():\n  """One.\n\n  Two.\n  """', 'def f():\n    """One.\n\n    Two.\n    """'],
+  ['a.ts', "x = a => ({'b': new C})", 'x = (a) => ({ b: new C() });'],
+  ['a.ts', '// one two\n// three', '// one\n// two three'],
+  ['a.ts', 'type A = B | C', 'type A =\n  | B\n  | C;'],
+  ['a.tsx', 'x = <p>a <b>c</b></p>;', 'x = (\n  <p>\n    a{" "}\n    <b>c</b>\n  </p>\n);'],
+  [
+    'a.rs',
+    'fn f() { match a { B => c(), } }',
+    'fn f() {\n    match a {\n        B => {\n            c()\n        }\n    }\n}',
+  ],
+  ['a.yml', "a:\n    b: 'x'", 'a:\n  b: "x"'],
+  ['a.json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'],
+  ['a.md', '* one two\n  three', '- one\n  two three'],
+])('%s: %j to %j is reformatted', (file, before, after) => {
+  expect(verdict(file, before, after)).toBe('reformatted');
+});
+
+const BODY = '    total = compute_the_total(items, discount)\n    record_the_total(total, ledger)\n';
+
+test.each([
+  ['a string', 'a.py', `def f():\n${BODY}`, `def f():\n    """\n${BODY}    """\n`],
+  [
+    '#if 0',
+    'a.c',
+    'int a;\nint first_value = 1;\nint second_value = 2;\n',
+    'int a;\n#if 0\nint first_value = 1;\nint second_value = 2;\n#endif\n',
+  ],
+  [
+    'a condition, in Python',
+    'a.py',
+    `def f():\n${BODY}`,
+    `def f():\n    if never:\n${BODY.replaceAll('    ', '        ')}`,
+  ],
+])('lines that are now inside %s do not hold', (_, file, before, after) => {
+  expect(judge(file, before, after, '2-3').verdict).toBe('changed');
+});
+
+test('code that changed in place is changed, though the same file keeps its old text', () => {
+  const after = `import os\ndef f():\n${BODY.replace('discount', 'None')}\n\ndef f_legacy():\n${BODY}`;
+  expect(judge('a.py', `def f():\n${BODY}`, after, '2-3')).toMatchObject({ verdict: 'changed', lines: [3, 4] });
+});
+
+test('of two identical lines, the deleted one is not taken for the other', () => {
+  const text = (second) => `[read]\nretries = 3\n\n[write]\n${second}timeout = 1\n`;
+  expect(['changed', 'gone']).toContain(judge('a.toml', text('retries = 3\n'), text(''), '5').verdict);
+});
+
+test('a range that was clamped is shortened once the file grows', () => {
+  expect(judge('a.txt', 'one\ntwo\n', 'one\ntwo\nthree\n', '1-5')).toMatchObject({ verdict: 'moved', lines: [1, 2] });
+});

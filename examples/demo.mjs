@@ -11,14 +11,21 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !n
 
 function show(expectedCode, ...args) {
   console.log(`\n$ reverify ${args.join(' ')}\n`);
-  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, '../dist/cli.js'), ...args], { cwd, env, stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, '../dist/cli.js'), ...args], {
+    cwd,
+    env,
+    stdio: 'inherit',
+  });
   if (status !== expectedCode) process.exitCode = 1;
 }
 
 try {
   buildUpstream(join(cwd, 'upstream'));
   cpSync(join(import.meta.dirname, 'notes'), join(cwd, 'notes'), { recursive: true });
-  writeFileSync(join(cwd, 'reverify.yml'), 'notes: ["notes/*.md"]\nmirrors:\n  https://github.com/: upstream\nrefreshAfterDays: 0\n');
+  writeFileSync(
+    join(cwd, 'reverify.yml'),
+    'notes: ["notes/*.md"]\nmirrors:\n  https://github.com/: upstream\nrefreshAfterDays: 0\n',
+  );
   show(1, 'check', 'notes');
   show(0, 'run', '--dry-run');
 } finally {

@@ -40,12 +40,20 @@ const OPENS_BROWSER = CALLBACKS.replace('import logging', 'import logging\nimpor
 const HISTORIES = {
   'courier-agent': [
     ['2026-11-02', 'Add the client', { 'client/callbacks.py': CALLBACKS, 'client/transport.py': TRANSPORT }],
-    ['2026-11-20', 'Document the transport', { 'client/transport.py': `"""Talks to servers over HTTP."""\n\n${TRANSPORT}` }],
+    [
+      '2026-11-20',
+      'Document the transport',
+      { 'client/transport.py': `"""Talks to servers over HTTP."""\n\n${TRANSPORT}` },
+    ],
     ['2026-12-01', 'Open URL requests in a browser', { 'client/callbacks.py': OPENS_BROWSER }],
   ],
   'wire-sdk': [
     ['2026-10-15', 'Release 2.3.0', { 'sdk/session.py': SESSION }, 'v2.3.0'],
-    ['2026-12-05', 'Let callers choose the modes', { 'sdk/session.py': SESSION.replace('{"form": {}, "url": {}}', 'callbacks.modes') }],
+    [
+      '2026-12-05',
+      'Let callers choose the modes',
+      { 'sdk/session.py': SESSION.replace('{"form": {}, "url": {}}', 'callbacks.modes') },
+    ],
   ],
 };
 
@@ -55,8 +63,19 @@ export function buildUpstream(root) {
     mkdirSync(cwd, { recursive: true });
     for (const [day, subject, files, tag] of commits) {
       const date = `${day}T12:00:00Z`;
-      const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: '1', GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-      const git = (...args) => execFileSync('git', ['-c', 'user.name=Example', '-c', 'user.email=example@example.com', ...args], { cwd, env, stdio: 'pipe' });
+      const env = {
+        PATH: process.env.PATH,
+        HOME: root,
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_AUTHOR_DATE: date,
+        GIT_COMMITTER_DATE: date,
+      };
+      const git = (...args) =>
+        execFileSync('git', ['-c', 'user.name=Example', '-c', 'user.email=example@example.com', ...args], {
+          cwd,
+          env,
+          stdio: 'pipe',
+        });
       for (const [file, text] of Object.entries(files)) {
         mkdirSync(dirname(join(cwd, file)), { recursive: true });
         writeFileSync(join(cwd, file), text);

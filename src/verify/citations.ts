@@ -18,7 +18,7 @@ export interface Progress {
 /** What every job is run with. */
 export interface Context {
   cwd: string;
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   settings: Settings;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

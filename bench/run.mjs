@@ -27,7 +27,7 @@ async function measure(w, label, args, { env, node = [] } = {}) {
   if (run.code !== 0 && run.code !== 1) throw new Error(`${label}: ${run.stderr.slice(-500)}`);
   const traffic = `${w.server.traffic.requests - before.requests} requests, ${((w.server.traffic.bytes - before.bytes) / 1e6).toFixed(1)} MB down`;
   console.log(
-    `${label.padEnd(44)} ${run.seconds.toFixed(2).padStart(6)} s, ${/peak .*/.exec(run.stderr)}, ${traffic}; ${/^\d+ (notes?|sources).*/m.exec(run.stdout) ?? ''}`,
+    `${label.padEnd(44)} ${run.seconds.toFixed(2).padStart(6)} s, ${/peak .*/.exec(run.stderr)}, ${traffic}; ${/\d+ (?:notes?: [\w ,]+|sources)/.exec(run.stdout) ?? ''}`,
   );
   return run;
 }

@@ -3,3 +3,10 @@ export function wordPattern(text: string): RegExp {
   const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   return new RegExp(`${/^\w/.test(text) ? '\\b' : ''}${literal}${/\w$/.test(text) ? '\\b' : ''}`);
 }
+
+/** Text as word processors and old editors leave it, made fit for YAML. Every offset stays the same. */
+export function plainSpacing(text: string): string {
+  return text
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/^[ \u00A0]*(?:-[ \u00A0]+)?(?:[\w-]+:[ \u00A0]+)?/gm, (lead) => lead.replaceAll('\u00A0', ' '));
+}

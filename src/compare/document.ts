@@ -10,14 +10,16 @@ export interface Excerpt {
   span: Span;
 }
 
+// Past these a file is generated or minified, and its tree would take a gigabyte. It is compared as plain text.
 const MOST_PARSED_CHARACTERS = 4 * 2 ** 20;
+const LONGEST_PARSED_LINE = 250_000;
 
 /** One version of a cited file. Line ends are not text, so it has none but `\n`. */
 export class Document {
   readonly text: string;
   readonly lines: string[];
   private trimmed?: string[];
-  private parsed?: Syntax;
+  private parsed?: { syntax?: Syntax };
 
   constructor(
     readonly file: string,
@@ -48,10 +50,14 @@ export class Document {
 
   /** Nothing for a file that we have no parser for. Parsing waits until it is asked something. */
   get syntax(): Syntax | undefined {
-    const language = this.parsed ? undefined : languageOf(this.file);
-    if (language && this.text.length <= MOST_PARSED_CHARACTERS && !this.isBinary)
-      this.parsed = new Syntax(language, { file: this.file, text: this.text, lines: this.lines }, this.recall);
-    return this.parsed;
+    const { file, text, lines } = this;
+    if (!this.parsed) {
+      const language = languageOf(file);
+      const fits = text.length <= MOST_PARSED_CHARACTERS && lines.every(({ length }) => length <= LONGEST_PARSED_LINE);
+      this.parsed =
+        language && fits && !this.isBinary ? { syntax: new Syntax(language, { file, text, lines }, this.recall) } : {};
+    }
+    return this.parsed.syntax;
   }
 
   get whole(): Excerpt {

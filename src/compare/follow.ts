@@ -154,3 +154,10 @@ export function chooseSighting(
   );
   return livesOn ?? (copies.length === 1 ? copy : copies);
 }
+
+/** The definition around some lines, if it left their file too. Lines too short to follow alone go where it goes. */
+export function lostScope(cited: Excerpt, home: Document | undefined): Excerpt | undefined {
+  const scope = scopeOf(cited);
+  const isLost = scope && !coversScope(cited, scope) && !(home && counterpart(cited.document, scope, home));
+  return isLost ? cited.document.at(scope.span) : undefined;
+}

@@ -45,10 +45,10 @@ const MOST_TWINS = 500;
 const contextScore = (a: Excerpt, b: Excerpt) => sharedContext(a, b).reduce((above, below) => above + below);
 
 /** The cited lines are compared inside their definition if it is still there, and otherwise inside the file. */
-function frame(cited: Excerpt, after: Document) {
+function frame(cited: Excerpt, after: Document, scopeNow?: Excerpt) {
   const before = cited.document;
   const scope = scopeOf(cited);
-  const now = scope && counterpart(before, scope, after);
+  const now = scope && (scopeNow ? scopeOf(scopeNow) : counterpart(before, scope, after));
   if (!scope || !now) return { alignment: Alignment.of(before.whole, after.whole), scope, now };
   let [first, last] = now.span;
   if (cited.span[0] < scope.span[0]) while (first > 1 && looksLikeComment(after.keys[first - 2] ?? '')) first--;
@@ -95,12 +95,13 @@ function editedInside(cited: Excerpt, after: Document): Span | undefined {
   return isClear && !sameLetterSpans(cited, after).length ? [first, last] : undefined;
 }
 
-export function locate(cited: Excerpt, after: Document): Location {
+/** `scopeNow` is where the definition around the lines was followed to, if it had to be. */
+export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Location {
   const different = (span: Span): Place => ({ document: after, span, match: 'different' });
-  const edited = editedInside(cited, after);
+  const edited = !scopeNow && editedInside(cited, after);
   if (edited) return { place: different(edited), settled: true };
 
-  const { alignment, scope, now } = frame(cited, after);
+  const { alignment, scope, now } = frame(cited, after, scopeNow);
   const twins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
   const hole = alignment.hole(cited.span);
   const isSupported = (copy: Copy) =>

@@ -1,6 +1,7 @@
 import matter from 'gray-matter';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml';
 import { LIMITS } from '../limits.ts';
+import { plainSpacing } from '../words.ts';
 import { NoteError } from './note.ts';
 import { applySplices, lineFinder, type Splice } from './splice.ts';
 
@@ -75,8 +76,7 @@ function parseLeniently(yaml: string): { document: Document; masked: Set<number>
 
 /** Nothing for Markdown that is no note. Throws a `NoteError` for a note that cannot be read. */
 export function readFrontmatter(original: string): Frontmatter | undefined {
-  // Both replacements keep every offset.
-  const text = original.replace(/\r(?!\n)/g, '\n').replace(/^\u00A0[ \u00A0]*/gm, (run) => ' '.repeat(run.length));
+  const text = plainSpacing(original);
   const block = findBlock(text);
   if (!block) return undefined;
   const { yaml, start: base } = block;

@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { parseDocument } from 'yaml';
 import { UsageError } from '../errors.ts';
+import { plainSpacing } from '../words.ts';
 import { frozenRuleSchema, type Settings, settingsSchema } from './schema.ts';
 
 const LISTS = ['notes', 'links', 'hosts', 'private', 'frozen'];
@@ -30,12 +31,12 @@ export function validateSettings(value: unknown, origin: string): Settings {
 }
 
 export function parseSettings(text: string, file: string): Settings {
-  const document = parseDocument(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), { logLevel: 'error' });
+  const document = parseDocument(plainSpacing(text.replace(/^\uFEFF/, '')), { logLevel: 'error' });
   try {
     if (document.errors[0]) throw document.errors[0];
     return validateSettings(document.toJS(), file);
   } catch (error) {
     if (error instanceof UsageError || !(error instanceof Error)) throw error;
-    throw new UsageError(`${file} is not valid YAML: ${error.message.trim()}`);
+    throw new UsageError(`${file} is not valid YAML: ${error.message.split(':\n')[0]}`);
   }
 }

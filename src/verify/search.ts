@@ -6,16 +6,18 @@ import {
   searchCandidates,
   successorCandidates,
 } from '../compare/candidates.ts';
-import type { Document } from '../compare/document.ts';
+import type { Document, Excerpt } from '../compare/document.ts';
 import {
   chooseSighting,
   existedAtPin,
+  lostScope,
   mostPromising,
   type Sighting,
   sightingsAtHome,
   sightingsElsewhere,
 } from '../compare/follow.ts';
 import { gone, judgeAt, judgeAtHome } from '../compare/judge.ts';
+import { locate } from '../compare/locate.ts';
 import { chooseSuccessor, plausibleSuccessors } from '../compare/successor.ts';
 import { largestExcerpt } from '../compare/targets.ts';
 import type { Change } from '../upstream/trees.ts';
@@ -80,8 +82,21 @@ async function findSuccessors(workspace: Workspace, orphans: Lost[]): Promise<vo
   });
 }
 
-function conclude({ target, home, guess }: Item, sightings: Sighting[], leftOut: number): Item['judgement'] {
-  const chosen = chooseSighting(largestExcerpt(target), sightings, home);
+/** One thing to look for: the cited code, or the definition around it. */
+interface Probe {
+  job: Item['job'];
+  lost: Lost;
+  wanted: Excerpt;
+  seen: { sightings: Sighting[]; earlier: ChangedFile[] }[];
+  chosen?: Sighting | Sighting[];
+}
+
+function conclude({ target, guess }: Item, [own, scope]: Probe[], leftOut: number): Item['judgement'] {
+  const chosen = own?.chosen;
+  const isCopy = chosen && !Array.isArray(chosen) && chosen.match !== 'different';
+  const around = !isCopy && scope && !Array.isArray(scope.chosen) ? scope.chosen : undefined;
+  const inScope = around && locate(largestExcerpt(target), around.document, around);
+  if (inScope?.settled && inScope.place) return judgeAt(target, inScope.place);
   if (Array.isArray(chosen)) {
     const places = chosen.slice(0, 5).map(({ document, span }) => `${document.file}:${span.join('-')}`);
     return gone(
@@ -89,7 +104,7 @@ function conclude({ target, home, guess }: Item, sightings: Sighting[], leftOut:
       `it left its place and there are several new copies, so none is taken for it: ${places.join(', ')}`,
     );
   }
-  const place = chosen ?? guess;
+  const place = chosen ?? guess ?? inScope?.place;
   return place
     ? judgeAt(target, place)
     : gone(target, leftOut ? `${leftOut} changed files further away were not searched` : undefined);
@@ -98,34 +113,46 @@ function conclude({ target, home, guess }: Item, sightings: Sighting[], leftOut:
 async function searchOtherFiles(workspace: Workspace, all: Lost[]): Promise<void> {
   const candidatesOf = oncePerFile(({ file, changes }) => searchCandidates(file, changes));
   await workspace.blobs.load(all.flatMap((lost) => idsOf(candidatesOf(lost).searched, 'after')));
-  const seen = new Map<Lost, { sightings: Sighting[]; earlier: ChangedFile[] }[]>();
+  const probesOf = new Map<Lost, Probe[]>();
   await workspace.each(all, (lost) => {
-    const cited = largestExcerpt(lost.item.target);
-    const others = candidatesOf(lost).searched.filter(({ file }) => file !== lost.item.home?.file);
-    const files = mostPromising(cited, others, ({ after = '' }) => workspace.blobs.get(after) ?? NOTHING).flatMap(
-      (change) => {
-        const sightings = documentsOf(workspace, [change], 'after').flatMap((document) =>
-          sightingsElsewhere(cited, document),
-        );
-        return sightings.length ? [{ sightings, earlier: predecessorCandidates(change, lost.file, lost.changes) }] : [];
-      },
-    );
-    seen.set(lost, files);
+    const { target, home } = lost.item;
+    const cited = largestExcerpt(target);
+    const scope = target.kind === 'range' ? lostScope(cited, home) : undefined;
+    const others = candidatesOf(lost).searched.filter(({ file }) => file !== home?.file);
+    const probes = (scope ? [cited, scope] : [cited]).map((wanted) => {
+      const seen = mostPromising(wanted, others, ({ after = '' }) => workspace.blobs.get(after) ?? NOTHING).flatMap(
+        (change) => {
+          const sightings = documentsOf(workspace, [change], 'after').flatMap((document) =>
+            sightingsElsewhere(wanted, document),
+          );
+          return sightings.length
+            ? [{ sightings, earlier: predecessorCandidates(change, lost.file, lost.changes) }]
+            : [];
+        },
+      );
+      return { job: lost.job, lost, wanted, seen };
+    });
+    probesOf.set(lost, probes);
   });
-  await workspace.blobs.load([...seen.values()].flat().flatMap(({ earlier }) => idsOf(earlier, 'before')));
-  await workspace.each(all, (lost) => {
-    const { item } = lost;
-    const cited = largestExcerpt(item.target);
-    const elsewhere = (seen.get(lost) ?? []).flatMap(({ sightings, earlier }) =>
+  const probes = [...probesOf.values()].flat();
+  await workspace.blobs.load(probes.flatMap(({ seen }) => seen).flatMap(({ earlier }) => idsOf(earlier, 'before')));
+  await workspace.each(probes, (probe) => {
+    const {
+      wanted,
+      seen,
+      lost: {
+        item: { home },
+      },
+    } = probe;
+    const elsewhere = seen.flatMap(({ sightings, earlier }) =>
       sightings.filter(
-        (sighting) => !existedAtPin(cited, sighting, [cited.document, ...documentsOf(workspace, earlier, 'before')]),
+        (sighting) => !existedAtPin(wanted, sighting, [wanted.document, ...documentsOf(workspace, earlier, 'before')]),
       ),
     );
-    item.judgement = conclude(
-      item,
-      [...(item.home ? sightingsAtHome(cited, item.home) : []), ...elsewhere],
-      candidatesOf(lost).leftOut,
-    );
+    probe.chosen = chooseSighting(wanted, [...(home ? sightingsAtHome(wanted, home) : []), ...elsewhere], home);
+  });
+  await workspace.each(all, (lost) => {
+    lost.item.judgement = conclude(lost.item, probesOf.get(lost) ?? [], candidatesOf(lost).leftOut);
   });
 }
 

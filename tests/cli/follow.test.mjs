@@ -92,6 +92,18 @@ play({
     'gate.py:23-28',
     { verdict: 'moved', now: 'net.py:5-10' },
   ),
+  'one short line follows its function into another file': cited(
+    { 'gate.py': GATE },
+    { 'gate.py': WITHOUT_CONNECT, 'net.py': CONNECT },
+    'gate.py:28',
+    { verdict: 'moved', now: 'net.py:6' },
+  ),
+  'a signature that changed is found by its function': cited(
+    { 'gate.py': GATE },
+    { 'gate.py': WITHOUT_CONNECT, 'net.py': swap(CONNECT, 'transport)', 'transport, log)') },
+    'gate.py:23',
+    { verdict: 'changed', now: 'net.py:1' },
+  ),
   'two ranges end up in two files': cited(
     { 'gate.py': GATE },
     { 'gate.py': WITHOUT_CONNECT, 'net.py': CONNECT },

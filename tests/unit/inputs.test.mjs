@@ -53,7 +53,7 @@ test('an edit through an anchor that another source shares is refused', async ()
 });
 
 test('settings may be empty, single or quoted, and are otherwise refused by name', () => {
-  expect(parseSettings('notes: docs/*.md\nhosts:\nmaxOpen: "3"\n', 'r.yml')).toMatchObject({
+  expect(parseSettings('notes: docs/*.md\nhosts:\nmaxOpen:\u00A0"3"\n', 'r.yml')).toMatchObject({
     notes: ['docs/*.md'],
     hosts: [],
     maxOpen: 3,

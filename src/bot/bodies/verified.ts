@@ -1,6 +1,6 @@
 // The body of the verified pull request. Each note has a keyed part, which later runs can carry over as it is.
 import { groupBy } from '../../collections.ts';
-import { blocks, bullets, code, counted } from '../../markdown.ts';
+import { blocks, bullets, code, counted, plain } from '../../markdown.ts';
 import { FULL, nearbyBlocks } from '../../report/evidence.ts';
 import { holds, type NoteReport } from '../../verify/report.ts';
 import { type MarkerOf, withMarker } from '../marker.ts';
@@ -23,10 +23,15 @@ function tally(sources: NoteReport['sources']): string {
 
 export function partFor(report: NoteReport, key: string): Part {
   const skipped = report.sources.filter((source) => !holds(source));
-  const line = `${code(report.file, 300)}: ${tally(report.sources.filter(holds))}${skipped.length ? `; not compared: ${tally(skipped)}` : ''}`;
+  const file = code(report.file, 300);
+  const line = `${tally(report.sources.filter(holds))}${skipped.length ? `; not compared: ${tally(skipped)}` : ''}`;
   const diffs = report.sources.flatMap((source) => nearbyBlocks(source, FULL));
-  if (!diffs.length) return { nearby: false, text: `- ${line} <!-- note:${key} -->` };
-  return { nearby: true, text: blocks(`<!-- note:${key} -->`, `#### ${line}`, diffs, '<!-- /note -->') };
+  if (!diffs.length) return { nearby: false, text: `- ${file}: ${line} <!-- note:${key} -->` };
+  const claim = report.summary && `> ${plain(report.summary)}`;
+  return {
+    nearby: true,
+    text: blocks(`<!-- note:${key} -->`, `#### ${file}`, claim, diffs, `Sources: ${line}.`, '<!-- /note -->'),
+  };
 }
 
 export function partsIn(body: string): Map<string, Part> {
@@ -34,7 +39,7 @@ export function partsIn(body: string): Map<string, Part> {
     .replaceAll('\r\n', '\n')
     .matchAll(/^<!-- note:(\w+) -->\n[\s\S]*?\n<!-- \/note -->$|^- .* <!-- note:(\w+) -->$/gm);
   return new Map(
-    Array.from(parts, ([text, withDiffs, plain]) => [withDiffs ?? plain ?? '', { text, nearby: Boolean(withDiffs) }]),
+    Array.from(parts, ([text, withDiffs, listed]) => [withDiffs ?? listed ?? '', { text, nearby: Boolean(withDiffs) }]),
   );
 }
 
@@ -66,7 +71,9 @@ export function verifiedBody(parts: (Part | undefined)[], marker: MarkerOf<'veri
     '### What to do',
     bullets([
       '**Merge** to move the pins and renew `lastVerified`.',
-      `**Close** to hear nothing of renewals for ${counted(days, 'day')}.`,
+      days
+        ? `**Close** to hear nothing of renewals for ${counted(days, 'day')}.`
+        : '**Close** to have it made anew by the next run.',
     ]),
   );
   return withMarker(body, marker);

@@ -6,6 +6,7 @@ import * as core from '@actions/core';
 import { describeFailure, UsageError } from '../errors.ts';
 import { changedNotes, check, readReports } from '../jobs/check.ts';
 import { currentContext } from '../jobs/context.ts';
+import { tuneRuntime } from '../jobs/runtime.ts';
 import { hasFindings } from '../report/describe.ts';
 import { withoutPrivateCode } from '../report/evidence.ts';
 import { renderPlan } from '../report/plan.ts';
@@ -64,6 +65,7 @@ async function job(): Promise<Outcome> {
   return { ...result, strict: false, cacheable };
 }
 
+tuneRuntime();
 // While other people's text is in the log, nothing there is a workflow command.
 const resume = randomUUID();
 core.info(`::stop-commands::${resume}`);

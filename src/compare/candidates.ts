@@ -1,6 +1,6 @@
 // Which files are worth fetching for code that left its place, judged by their paths alone.
 import { distance } from 'fastest-levenshtein';
-import { ranked, unique } from '../collections.ts';
+import { ranked, remember, unique } from '../collections.ts';
 import { sameFamily } from './syntax/languages.ts';
 
 /** A file that differs between the pin and the latest commit, with the id of its content at each. */
@@ -19,26 +19,50 @@ export function baseName(file: string): string {
 }
 
 function nameDistance(a: string, b: string): number {
-  const stem = (file: string) =>
-    baseName(file)
-      .replace(/\.[^.]*$/, '')
-      .toLowerCase();
-  const [x, y] = [stem(a), stem(b)];
-  if (baseName(a) === baseName(b)) return 0;
+  const [first, second] = [baseName(a), baseName(b)];
+  if (first === second) return 0;
+  const [x = '', y = ''] = [first, second].map((name) => name.slice(0, name.lastIndexOf('.') >>> 0).toLowerCase());
   return 0.5 + (x.includes(y) || y.includes(x) ? 0.2 : 0.5) * (distance(x, y) / Math.max(1, x.length, y.length));
 }
 
-/** Folders added, dropped or renamed on the way from one path to the other, plus up to 1 for another name. */
-export function pathDistance(a: string, b: string): number {
+/** Folders added, dropped or renamed on the way from one path to the other. */
+function folderDistance(a: string, b: string): number {
+  // One character for each folder, so that an edit distance counts folders.
   const codes = new Map<string, string>();
-  const folders = (file: string) =>
+  const coded = (file: string) =>
     file
       .split('/')
       .slice(0, -1)
-      .map((name) => codes.get(name) ?? codes.set(name, String.fromCharCode(codes.size)).get(name))
+      .map((name) => remember(codes, name, () => String.fromCharCode(codes.size)))
       .join('');
-  return distance(folders(a), folders(b)) + nameDistance(a, b);
+  return distance(coded(a), coded(b));
 }
+
+/** The folders between two paths, plus up to 1 for another name. */
+export function pathDistance(a: string, b: string): number {
+  return folderDistance(a, b) + nameDistance(a, b);
+}
+
+interface Measured {
+  change: ChangedFile;
+  name: number;
+  path: number;
+}
+
+/** Thousands of files share a few folders, so each folder is measured once. */
+function measured(file: string, changes: ChangedFile[]): Measured[] {
+  const folders = new Map<string, number>();
+  return changes.map((change) => {
+    const name = nameDistance(file, change.file);
+    const folder = change.file.slice(0, change.file.lastIndexOf('/') + 1);
+    return { change, name, path: name + remember(folders, folder, () => folderDistance(file, folder)) };
+  });
+}
+
+const best = (list: Measured[], score: (item: Measured) => number, most: number) =>
+  ranked(list, score)
+    .slice(0, most)
+    .map(({ change }) => change);
 
 /** A name with a control character cannot be written into a note. */
 const isCitable = (file: string) => !/\p{Cc}|\uFFFD|^\s|\s$/u.test(file);
@@ -48,11 +72,13 @@ export function successorCandidates(file: string, id: string, changes: ChangedFi
   const added = changes.filter(
     (change) => !change.before && (change.after === id || sameFamily(file, change.file)) && isCitable(change.file),
   );
-  const nearest = ranked(added, (change) => -pathDistance(file, change.file));
-  const byName = ranked(nearest, (change) => -nameDistance(file, change.file));
-  return unique(
-    [nearest.filter((change) => change.after === id), byName, nearest].flatMap((list) => list.slice(0, SUCCESSORS)),
-  );
+  const nearest = ranked(measured(file, added), ({ path }) => -path);
+  const identical = nearest.filter(({ change }) => change.after === id);
+  return unique([
+    ...best(identical, () => 0, SUCCESSORS),
+    ...best(nearest, ({ name }) => -name, SUCCESSORS),
+    ...best(nearest, () => 0, SUCCESSORS),
+  ]);
 }
 
 /** The files that are searched for code that left `file`. New files come first, as most moves make one. */
@@ -60,9 +86,8 @@ export function searchCandidates(file: string, changes: ChangedFile[]): { search
   const all = changes.filter(
     (change) => change.after && change.file !== file && sameFamily(file, change.file) && isCitable(change.file),
   );
-  const score = ({ file: other, before }: ChangedFile) =>
-    (before ? 0 : 2) - pathDistance(file, other) - 4 * nameDistance(file, other);
-  return { searched: ranked(all, score).slice(0, SEARCHED), leftOut: Math.max(0, all.length - SEARCHED) };
+  const score = ({ change, path, name }: Measured) => (change.before ? 0 : 2) - path - 4 * name;
+  return { searched: best(measured(file, all), score, SEARCHED), leftOut: Math.max(0, all.length - SEARCHED) };
 }
 
 /** What a file may have been at the pin, other than `cited`: itself, or for a new file a deleted one. */
@@ -71,9 +96,7 @@ export function predecessorCandidates(change: ChangedFile, cited: string, change
   const deleted = changes.filter(
     (other) => !other.after && other.file !== cited && sameFamily(change.file, other.file),
   );
-  const score = (other: ChangedFile) =>
-    (other.before === change.after ? 100 : 0) -
-    pathDistance(change.file, other.file) -
-    8 * nameDistance(change.file, other.file);
-  return ranked(deleted, score).slice(0, PREDECESSORS);
+  const score = ({ change: other, path, name }: Measured) =>
+    (other.before === change.after ? 100 : 0) - path - 8 * name;
+  return best(measured(change.file, deleted), score, PREDECESSORS);
 }

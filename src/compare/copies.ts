@@ -4,6 +4,7 @@ import {
   type Document,
   type Excerpt,
   lengthOf,
+  lettersByLine,
   lettersOf,
   linesOf,
   type Span,
@@ -91,7 +92,7 @@ const skeletons = new WeakMap<Document, { letters: string; ends: number[] }>();
 export function sameLetterSpans(cited: Excerpt, document: Document): Span[] {
   const wanted = lettersOf(textOf(cited));
   const { letters, ends } = remember(skeletons, document, () => {
-    const lines = document.lines.map(lettersOf);
+    const lines = lettersByLine(document.text);
     let total = 0;
     return { letters: lines.join(''), ends: lines.map(({ length }) => (total += length)) };
   });

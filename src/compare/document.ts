@@ -102,7 +102,14 @@ export function withoutBlankEnds({ document, span }: Excerpt): Span {
 
 /** What no formatter changes: the letters, in order, but for the `u` of Python's old strings. */
 export function lettersOf(text: string): string {
-  return text.replace(/[^a-zA-Z\u00C0-\uFFFF]+|\bu(?=['"])/g, '').toLowerCase();
+  return lettersByLine(text).join('');
+}
+
+export function lettersByLine(text: string): string[] {
+  return text
+    .replace(/[^a-zA-Z\u00C0-\uFFFF\n]+|\bu(?=['"])/g, '')
+    .toLowerCase()
+    .split('\n');
 }
 
 export function looksLikeComment(key: string): boolean {

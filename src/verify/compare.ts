@@ -17,7 +17,7 @@ import { findingOf, nearbyOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
-import { followLost } from './search.ts';
+import { followLost, successorBlobs } from './search.ts';
 
 interface CitedFile {
   job: Job;
@@ -146,6 +146,10 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
     return job.finding ? [] : cited;
   });
   const ids = files.filter(needsText).flatMap(({ before, after }) => [before.id, after?.id ?? before.id]);
+  const deleted = files
+    .filter((cited) => needsText(cited) && !cited.after)
+    .map(({ job, part, before }) => ({ job, file: part.file, id: before.id }));
+  ids.push(...(await successorBlobs(workspace, deleted)));
   await allEnded([workspace.blobs.load(ids), ...(files.length ? [startParsers()] : [])]);
 
   // What will need more requests goes first, so that the rest is compared while those are under way.

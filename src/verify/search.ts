@@ -21,11 +21,11 @@ import { locate } from '../compare/locate.ts';
 import { chooseSuccessor, plausibleSuccessors } from '../compare/successor.ts';
 import { largestExcerpt } from '../compare/targets.ts';
 import type { Change } from '../upstream/trees.ts';
-import type { Item, Workspace } from './job.ts';
+import type { Item, Job, Workspace } from './job.ts';
 
 /** A lost target, and the files that differ between its pin and its tip. */
 interface Lost {
-  job: Item['job'];
+  job: Job;
   item: Item;
   file: string;
   changes: ChangedFile[];
@@ -40,6 +40,14 @@ function changedFiles(changes: Change[]): ChangedFile[] {
   return changes
     .map(({ file, before, after }) => ({ file, before: idOf(before), after: idOf(after) }))
     .filter(({ before, after }) => before !== after);
+}
+
+const keyOf = ({ pin, tip }: Job, file: string) => `${pin} ${tip} ${file}`;
+
+async function changedFilesFor(workspace: Workspace, jobs: Job[]): Promise<(job: Job) => ChangedFile[]> {
+  const changesOf = await workspace.changesFor(jobs);
+  const lists = new Map<Change[], ChangedFile[]>();
+  return (job) => remember(lists, changesOf(job), () => changedFiles(changesOf(job)));
 }
 
 function oncePerFile<T>(compute: (lost: Lost) => T): (lost: Lost) => T {
@@ -84,7 +92,7 @@ async function findSuccessors(workspace: Workspace, orphans: Lost[]): Promise<vo
 
 /** One thing to look for: the cited code, or the definition around it. */
 interface Probe {
-  job: Item['job'];
+  job: Job;
   lost: Lost;
   wanted: Excerpt;
   seen: { sightings: Sighting[]; earlier: ChangedFile[] }[];
@@ -156,16 +164,37 @@ async function searchOtherFiles(workspace: Workspace, all: Lost[]): Promise<void
   });
 }
 
+/**
+ * The blobs that finding the successors of deleted files will most likely need. The trees alone say which,
+ * so they can come with the cited files, which saves two rounds.
+ */
+export async function successorBlobs(
+  workspace: Workspace,
+  deleted: { job: Job; file: string; id: string }[],
+): Promise<string[]> {
+  const filesOf = await changedFilesFor(
+    workspace,
+    deleted.map(({ job }) => job),
+  );
+  const distinct = new Map(deleted.map((gone) => [keyOf(gone.job, gone.file), gone]));
+  return [...distinct.values()].flatMap(({ job, file, id }) => {
+    const candidates = successorCandidates(file, id, filesOf(job));
+    const rivals = candidates.slice(0, 2).flatMap((candidate) => predecessorCandidates(candidate, file, filesOf(job)));
+    return [...idsOf(candidates, 'after'), ...idsOf(rivals, 'before')];
+  });
+}
+
 /** Gives every item its judgement, in at most four requests for all of them. */
 export async function followLost(workspace: Workspace, items: Item[]): Promise<void> {
   if (!items.length) return;
-  const changesOf = await workspace.changesFor(items.map(({ job }) => job));
-  const lists = new Map<Change[], ChangedFile[]>();
+  const filesOf = await changedFilesFor(
+    workspace,
+    items.map(({ job }) => job),
+  );
   const all = items.map((item): Lost => {
     const { job } = item;
     const { file } = item.target.document;
-    const changes = remember(lists, changesOf(job), () => changedFiles(changesOf(job)));
-    return { job, item, file, changes, key: `${job.pin} ${job.tip} ${file}` };
+    return { job, item, file, changes: filesOf(job), key: keyOf(job, file) };
   });
   await findSuccessors(
     workspace,

@@ -160,19 +160,23 @@ const BY_EXTENSION = new Map(
   }),
 );
 
-export function extensionOf(file: string): string {
-  return /\.([^./]+)$/.exec(file)?.[1]?.toLowerCase() ?? '';
+function extensionOf(file: string): string {
+  const dot = file.lastIndexOf('.');
+  return dot > file.lastIndexOf('/') ? file.slice(dot + 1).toLowerCase() : '';
 }
 
 export function languageOf(file: string): Language | undefined {
   return BY_EXTENSION.get(extensionOf(file));
 }
 
+const FAMILIES: Record<string, string> = { tsx: 'javascript', typescript: 'javascript', cpp: 'c' };
+
+function familyOf(file: string): string {
+  const grammar = languageOf(file)?.grammar;
+  return grammar ? (FAMILIES[grammar] ?? grammar) : extensionOf(file);
+}
+
 /** Whether code could move from one file to the other and stay the same. */
 export function sameFamily(a: string, b: string): boolean {
-  const family = (file: string) =>
-    languageOf(file)
-      ?.grammar.replace(/^(tsx|typescript)$/, 'javascript')
-      .replace('cpp', 'c') ?? extensionOf(file);
-  return family(a) === family(b);
+  return familyOf(a) === familyOf(b);
 }

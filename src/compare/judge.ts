@@ -1,5 +1,5 @@
 // Old text and new text in, verdict out.
-import { sameness } from './copies.ts';
+import { inSameState, sameness } from './copies.ts';
 import { diffOf } from './diff.ts';
 import { contains, type Document, type Excerpt, hull, type Span } from './document.ts';
 import { locate, type Place } from './locate.ts';
@@ -38,9 +38,21 @@ export function gone(target: Target, reason?: string): Judgement {
   };
 }
 
+/** Where the lines are the same and yet the code is not, what makes the difference is around them. */
+function telling(before: Excerpt | undefined, after: Excerpt | undefined): string {
+  const around = ({ document, span: [first, last] }: Excerpt) =>
+    document.at([Math.max(1, first - 3), Math.min(document.lines.length, last + 3)]);
+  const remark = '\\ The lines are the same, but a comment or a string around them is not';
+  return (
+    diffOf(before, after) || [remark, diffOf(before && around(before), after && around(after))].join('\n').trimEnd()
+  );
+}
+
 function judgePairs(pairs: Pair[], samePath: boolean): Judgement {
-  const matches = pairs.map(([before, after]) => (before && after && sameness(before, after)) || 'different');
-  const diffs = pairs.filter((_, i) => matches[i] === 'different').map((pair) => diffOf(...pair));
+  const matches = pairs.map(
+    ([before, after]) => (before && after && inSameState(before, after) && sameness(before, after)) || 'different',
+  );
+  const diffs = pairs.filter((_, i) => matches[i] === 'different').map((pair) => telling(...pair));
   return {
     verdict: verdictOf(matches, samePath),
     now: pairs.flatMap(([, after]) => after ?? []),
@@ -89,19 +101,8 @@ export function judgeAt(target: Target, place: Place): Judgement {
   const written = target.kind === 'range' ? [target.written[0], Math.min(target.written[1], after.lines.length)] : span;
   const sameLines = String(written) === String(span);
   const verdict = verdictOf([place.match], sameLines && after.file === target.document.file);
-  const diff = verdict === 'changed' ? diffOf(cited, place) : undefined;
-  if (diff !== '') return { verdict, now: [place], lines: sameLines ? undefined : span, diff };
-  // The same lines and yet not the same code: what makes the difference is around them.
-  const around = ({ document, span: [first, last] }: Excerpt) =>
-    document.at([Math.max(1, first - 3), Math.min(document.lines.length, last + 3)]);
-  const reason = 'the lines are the same, but a comment or a string around them is not';
-  return {
-    verdict,
-    now: [place],
-    lines: sameLines ? undefined : span,
-    reason,
-    diff: diffOf(cited && around(cited), around(place)),
-  };
+  const diff = verdict === 'changed' ? telling(cited, place) : undefined;
+  return { verdict, now: [place], lines: sameLines ? undefined : span, diff };
 }
 
 /** The verdict in the file that the code was in. If it is not settled there, `guess` is what stands in its place. */

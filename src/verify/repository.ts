@@ -28,7 +28,7 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
   const refs = await remote.refs(store, refKinds(requests));
   const aims = requests.map((request) => aimOf(request, refs));
   const wanted = unique(aims.flatMap((aim) => (isFinding(aim) ? [] : [aim.ref])));
-  const dates = requests.flatMap(({ date, frozen }) => (frozen ? [] : (secondsOf(date) ?? [])));
+  const dates = aims.flatMap((aim, i) => (isFinding(aim) || aim.frozen ? [] : (secondsOf(requests[i]?.date) ?? [])));
   const tips = wanted.length
     ? await history.fetchTips(wanted, dates.length ? dates.reduce((a, b) => Math.min(a, b)) : undefined)
     : undefined;

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
+import { addCommits } from '../../bench/generate.mjs';
 import { atEnd, write } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { CONNECT, GATE, HEADER, OTHER } from '../support/samples.mjs';
-import { serve } from '../support/upstream.mjs';
-import { swap } from '../support/world.mjs';
+import { git, serve } from '../support/upstream.mjs';
+import { daysAgo, swap } from '../support/world.mjs';
 
 const shifted = (w, options) => w.upstream([{ 'gate.py': GATE }, { 'gate.py': HEADER + GATE }], options);
 
@@ -50,6 +52,43 @@ play({
         'unreachable',
       );
     }
+  },
+  'a merge of an old branch does not bring the whole history into a warm store': async (w) => {
+    const dir = join(w.root, 'upstream/acme/widget.git');
+    const past = addCommits(
+      dir,
+      Array.from({ length: 4000 }, (_, i) => [900 - i / 10, { 'gate.py': GATE, 'a/count': `${i}` }]),
+    );
+    const pin = addCommits(dir, [
+      [100, { 'a/count': 'x' }],
+      [2, { 'a/count': 'y' }],
+    ]);
+    const source = {
+      url: 'https://github.com/acme/widget',
+      commit: `"${pin.slice(0, 8)}"`,
+      path: 'gate.py:3',
+      date: daysAgo(2),
+    };
+    await w.expect(source, 'unchanged');
+    const merge = git(
+      dir,
+      '-c',
+      'user.name=A',
+      '-c',
+      'user.email=a@example.com',
+      'commit-tree',
+      '-p',
+      pin,
+      '-p',
+      past,
+      '-m',
+      'Merge',
+      'main^{tree}',
+    );
+    git(dir, 'update-ref', 'refs/heads/main', merge);
+    await w.expect(source, { verdict: 'unchanged', latest: merge });
+    const [store] = globSync('.reverify/*/*.git', { cwd: w.dir, dot: true, onlyDirectories: true, absolute: true });
+    expect(Number(git(store, 'rev-list', '--count', '--all'))).toBeLessThan(200);
   },
   'a host that keeps answering 429 is tried three times, and is no finding': async (w) => {
     w.refuse = () => 429;

@@ -126,3 +126,11 @@ test('C# that the grammar does not know leaves a method whole', () => {
     `namespace A;\n\nclass P(int a)\n{\n    int[] Take()\n    {\n        int[] x = [1, .. y];\n        return ${last};\n    }\n}\n`;
   expect(judge('P.cs', text('x'), text('null'), 'Take').verdict).toBe('changed');
 });
+
+test('a function that is now inside #if 0 does not hold, and the diff shows why', () => {
+  const take = 'int take(void) {\n  return 1;\n}\n';
+  expect(judge('a.c', take, `#if 0\n${take}#endif\n`, 'take')).toMatchObject({
+    verdict: 'changed',
+    diff: expect.stringContaining('+#if 0'),
+  });
+});

@@ -102,13 +102,19 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   if (edited) return { place: different(edited), settled: true };
 
   const { alignment, scope, now } = frame(cited, after, scopeNow);
-  const twins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
+  const exactTwins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
+  // A reformatted copy may be a twin that was always laid out differently.
+  const twinsFor = ({ match }: Copy) =>
+    match === 'exact'
+      ? exactTwins
+      : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
   const hole = alignment.hole(cited.span);
   const isSupported = (copy: Copy) =>
     isDistinctive(cited) || Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS;
 
   function inPlace(copies: Copy[]): Copy | undefined {
     const inFrame = copies.filter(({ span }) => overlaps(span, alignment.after.span));
+    const twins = copies[0] ? twinsFor(copies[0]) : [];
     const rivals = twins.filter((span) => overlaps(span, alignment.before.span));
     const there = inFrame.filter(({ span }) => overlaps(span, hole)).slice(0, MOST_TWINS);
     const fitting = there.filter(({ span }) => contains(hole, span) || alignment.kept(cited.span, span) >= 0.5);
@@ -142,10 +148,12 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
     replacement && (similarity(cited, replacement) >= ALIKE_IN_PLACE || alignment.kept(cited.span) >= ALIKE_IN_PLACE);
   // A whole definition whose name is gone may be anywhere, and its neighbours tend to look like it.
   const lostName = scope !== undefined && coversScope(cited, scope);
-  if (isAlike && !lostName) return { place: replacement, settled: true };
+  // A short snippet turns up anywhere, so what stands between its old neighbours is what it became.
+  const isReplaced = !isDistinctive(cited) && replacement && alignment.isFramed(cited.span);
+  if ((isAlike || isReplaced) && !lostName) return { place: replacement, settled: true };
 
   const moved = soleBest(
-    [...exact, ...reformatted].slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),
+    [...exact, ...reformatted].slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twinsFor(other), true)),
     (other) => contextScore(cited, other),
   );
   if (moved && isSupported(moved))

@@ -5,12 +5,13 @@ import { messageOf, UsageError } from '../errors.ts';
 import { checkoutGit } from '../git/checkout.ts';
 import { diskTree } from '../notes/disk.ts';
 import type { Note } from '../notes/note.ts';
-import { findNotes, selectNotes } from '../notes/select.ts';
+import { findNotes } from '../notes/select.ts';
 import { parseForgeUrl } from '../notes/url.ts';
 import type { Context } from '../verify/citations.ts';
 import { type Checked, type Scope, verifyNotes } from '../verify/notes.ts';
 import { showingOf } from '../verify/outcome.ts';
 import type { Report } from '../verify/report.ts';
+import { selectRemembered } from './remembered-notes.ts';
 import { saveShowing } from './shown.ts';
 
 export const isUrl = (name: string) => /^https?:\/\//i.test(name);
@@ -50,7 +51,7 @@ export function readReports(cwd: string, paths: string[]): Report[] {
 /** Checks the notes on disk. What a named note showed is kept for `accept`. */
 export async function check(names: string[], context: Context, scope: Omit<Scope, 'named'> = {}): Promise<Checked[]> {
   const local = names.filter((name) => !isUrl(name));
-  const notes = local.length || !names.length ? await selectNotes(diskTree(context.cwd), local, context.settings) : [];
+  const notes = local.length || !names.length ? await selectRemembered(diskTree(context.cwd), local, context) : [];
   const checked = await verifyNotes([...notes, ...names.filter(isUrl).map(permalinkNote)], context, {
     ...scope,
     named: names.length > 0,

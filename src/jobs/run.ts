@@ -13,7 +13,7 @@ import { BareRepository } from '../git/bare.ts';
 import { checkoutGit, userNetworkConfig } from '../git/checkout.ts';
 import { authorization, findOwnForge, type OwnForge } from '../git/origin.ts';
 import { diskTree } from '../notes/disk.ts';
-import { findNotes, type NoteTree, selectNotes } from '../notes/select.ts';
+import { findNotes, type NoteTree } from '../notes/select.ts';
 import { withoutPrivateCode } from '../report/evidence.ts';
 import { describeAction } from '../report/plan.ts';
 import { Access, Broken } from '../upstream/access.ts';
@@ -21,6 +21,7 @@ import { Remote, Unreachable } from '../upstream/remote.ts';
 import type { Context } from '../verify/citations.ts';
 import { verifyNotes } from '../verify/notes.ts';
 import type { Report } from '../verify/report.ts';
+import { selectRemembered } from './remembered-notes.ts';
 
 export interface RunOptions {
   dryRun?: boolean;
@@ -46,7 +47,7 @@ async function checkNotes(
   isPrivate: boolean,
 ): Promise<Night> {
   const { settings } = context;
-  const chosen = await selectNotes(tree, names, settings);
+  const chosen = await selectRemembered(tree, names, context);
   const named = names.length > 0;
   const checked = await verifyNotes(chosen, context, { named, reports });
   const subjects = checked.map(({ note, report }) => ({

@@ -7,7 +7,7 @@ import type { Context } from '../verify/citations.ts';
 import type { Showing } from '../verify/outcome.ts';
 
 function fileOf({ cwd, settings }: Context, note: Note): string {
-  return new State(cwd, settings.state).path(`${digest(resolve(cwd, note.file))}.shown`);
+  return new State(cwd, settings.state).prepare().location(`${digest(resolve(cwd, note.file))}.shown`);
 }
 
 export function saveShowing(context: Context, note: Note, showing: Showing): void {

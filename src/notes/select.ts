@@ -39,7 +39,12 @@ export function globMatcher(globs: string[]): (file: string) => boolean {
 }
 
 /** The notes that `names` (files, folders or ids) mean, or all of them, in the order of their files. */
-export async function findNotes(tree: NoteTree, settings: Settings, names: string[] = []): Promise<Note[]> {
+export async function findNotes(
+  tree: NoteTree,
+  settings: Settings,
+  names: string[] = [],
+  reader = readNote,
+): Promise<Note[]> {
   const [noteGlobs, linkGlobs] = [settings.notes && tidyGlobs(settings.notes), tidyGlobs(settings.links)];
   const hasLinks = globMatcher(linkGlobs);
   let listing: Promise<string[]> | undefined;
@@ -64,7 +69,7 @@ export async function findNotes(tree: NoteTree, settings: Settings, names: strin
       const note =
         typeof content === 'string'
           ? unreadableNote(file, content)
-          : await readNote(file, content, { links: links || hasLinks(file) });
+          : await reader(file, content, { links: links || hasLinks(file) });
       if (note && (!id || note.id === id)) notes.push(note);
     }
     return notes;
@@ -92,8 +97,13 @@ export async function findNotes(tree: NoteTree, settings: Settings, names: strin
 }
 
 /** The same, for a job that has nothing to do without a note. */
-export async function selectNotes(tree: NoteTree, names: string[], settings: Settings): Promise<Note[]> {
-  const notes = await findNotes(tree, settings, names);
+export async function selectNotes(
+  tree: NoteTree,
+  names: string[],
+  settings: Settings,
+  reader = readNote,
+): Promise<Note[]> {
+  const notes = await findNotes(tree, settings, names, reader);
   if (!notes.length) {
     const where = settings.notes ? `matches ${settings.notes.join(', ')}` : 'was found';
     throw new UsageError(

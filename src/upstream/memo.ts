@@ -33,6 +33,10 @@ export class Memo {
 
   save({ onlyUsed }: { onlyUsed: boolean }): void {
     const carried = onlyUsed ? [] : [...this.earlier].filter(([key]) => !this.used.has(key)).slice(-MOST_CARRIED);
-    if (this.grew) writeRecord(this.file, [...carried, ...this.used]);
+    try {
+      if (this.grew) writeRecord(this.file, [...carried, ...this.used]);
+    } catch {
+      // On a full disk the results are still right, and the next run works them out again.
+    }
   }
 }

@@ -53,8 +53,12 @@ export class State {
     }
   }
 
-  /** A file of ours. */
-  path(name: string): string {
+  /** Where a file of ours is. Call `prepare` before writing it. */
+  location(name: string): string {
+    return join(this.dir, name);
+  }
+
+  prepare(): this {
     try {
       removeUnless(this.dir, 'isDirectory');
       mkdirSync(this.dir, { recursive: true });
@@ -65,11 +69,11 @@ export class State {
     } catch (error) {
       throw new UsageError(`cannot keep state in ${this.dir}: ${messageOf(error)}`);
     }
-    return join(this.dir, name);
+    return this;
   }
 
   private async locked<T>(name: string, patience: Options, work: (dir: string) => Promise<T>): Promise<T> {
-    const dir = this.path(name);
+    const dir = this.prepare().location(name);
     removeUnless(`${dir}.lock`, 'isDirectory');
     // A lock that was taken from us costs time at worst: git refuses a clash, and the store is fetched again.
     const take = () => lock(dir, { realpath: false, stale: STALE_LOCK_MS, update: 1000, onCompromised() {} });

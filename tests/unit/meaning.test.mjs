@@ -100,3 +100,9 @@ test('of two identical lines, the deleted one is not taken for the other', () =>
 test('a range that was clamped is shortened once the file grows', () => {
   expect(judge('a.txt', 'one\ntwo\n', 'one\ntwo\nthree\n', '1-5')).toMatchObject({ verdict: 'moved', lines: [1, 2] });
 });
+
+test('a short line that changed is not taken for its twin at another depth', () => {
+  const text = (word) =>
+    `function f() {\n  for (const a of all) {\n    if (finished === true) {\n      continue;\n    }\n    if (more) {\n      if (finished === true) {\n        ${word};\n      }\n    }\n  }\n}\n`;
+  expect(judge('a.js', text('continue'), text('break'), '8')).toMatchObject({ verdict: 'changed', lines: [8, 8] });
+});

@@ -21,7 +21,9 @@ test('no change of one token inside a citation holds', () => {
   const property = fc.property(citations, fc.nat(), fc.boolean(), ({ document, first, last }, which, drop) => {
     const tokens = document.lines
       .slice(first - 1, last)
-      .flatMap((line, i) => Array.from(line.matchAll(/\d*\.\d+|\w+|[=!<>+&?.]/g), (match) => ({ row: first - 1 + i, match })));
+      .flatMap((line, i) =>
+        Array.from(line.matchAll(/\d*\.\d+|\w+|[=!<>+&?.]/g), (match) => ({ row: first - 1 + i, match })),
+      );
     fc.pre(tokens.length > 0);
     const { row, match } = pick(tokens, which);
     const other = drop ? '' : /\w/.test(match[0]) ? `${match[0]}1` : '%';

@@ -3,7 +3,7 @@ import type { Node } from 'web-tree-sitter';
 import type { Span } from '../document.ts';
 import type { Language } from './languages.ts';
 import { commentWords, literalLines } from './literals.ts';
-import { isOptional, isTransparent, shapeOf, spellingOf } from './optional.ts';
+import { isOptional, isTransparent, macroPunctuation, shapeOf, spellingOf } from './optional.ts';
 
 export interface Token {
   text: string;
@@ -54,20 +54,17 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
 
   function visitChildren(node: Node, type: string, transparent: boolean, faulty: boolean, depth: number): void {
     const children = type === 'jsx_element' ? node.children.filter((child) => child.text.trim()) : node.children;
-    const inTemplate = type === 'template_string';
+
     let [at, row] = [node.startIndex, node.startPosition.row];
     // Some grammars leave text out of their nodes.
-    const emitGap = (end: number) =>
-      emitLines(
-        text
-          .slice(at, end)
-          .split('\n')
-          .map((line) => (line.trim() ? [inTemplate ? line : line.trim()] : [])),
-        row,
-        faulty,
-      );
+    const emitGap = (end: number, isLast = false) => {
+      const gap = type === 'token_tree' ? macroPunctuation(text.slice(at, end), node, isLast) : text.slice(at, end);
+      const wordsOf = (line: string) =>
+        type === 'token_tree' ? (line.match(/\S+/g) ?? []) : [line.trim()].filter(Boolean);
+      emitLines(gap.split('\n').map(wordsOf), row, faulty);
+    };
     for (const [i, child] of children.entries()) {
-      if (child.startIndex > at) emitGap(child.startIndex);
+      if (child.startIndex > at) emitGap(child.startIndex, i === children.length - 1);
       if (child.startPosition.row >= last) return;
       [at, row] = [child.endIndex, child.endPosition.row];
       if (row + 1 < first) continue;

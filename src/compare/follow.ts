@@ -2,7 +2,15 @@
 import { ranked, unique } from '../collections.ts';
 import { Alignment } from './alignment.ts';
 import { pathDistance } from './candidates.ts';
-import { exactCopies, exactSpans, inSameState, isDistinctive, reformattedCopies, sameLetterSpans } from './copies.ts';
+import {
+  exactCopies,
+  exactSpans,
+  inSameState,
+  isDistinctive,
+  reformattedCopies,
+  sameLetterSpans,
+  sameness,
+} from './copies.ts';
 import { type Document, type Excerpt, lengthOf, overlaps, type Span, textOf } from './document.ts';
 import type { Place } from './locate.ts';
 import { bestWindow, similarity } from './similarity.ts';
@@ -122,7 +130,9 @@ export function existedAtPin(cited: Excerpt, sighting: Sighting, earlier: Docume
   return earlier.some((document) => {
     const isOther = (span: Span) => document !== cited.document || !overlaps(span, cited.span);
     if (exactSpans(sighting, document).some(isOther)) return true;
-    if (sighting.match !== 'different') return sameLetterSpans(cited, document).some(isOther);
+    // A short definition has the same letters as any use of its name.
+    const isCopy = (span: Span) => isDistinctive(cited) || sameness(cited, document.at(span));
+    if (sighting.match !== 'different') return sameLetterSpans(cited, document).filter(isOther).some(isCopy);
     const taken = (line: number) => !isOther([line, line]);
     return lookalikes(sighting, document, taken).some(
       ({ span, likeness }) => isOther(span) && likeness >= sighting.likeness,

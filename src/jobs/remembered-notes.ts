@@ -4,6 +4,7 @@ import { type NoteTree, selectNotes } from '../notes/select.ts';
 import { Memo } from '../upstream/memo.ts';
 import { State } from '../upstream/state.ts';
 import type { Context } from '../verify/citations.ts';
+import { fitHeapTo } from './runtime.ts';
 
 /** `selectNotes`, but a run over all notes parses only those that changed: on a quiet night that is most of the work. */
 export async function selectRemembered(tree: NoteTree, names: string[], { cwd, settings }: Context): Promise<Note[]> {
@@ -18,6 +19,7 @@ export async function selectRemembered(tree: NoteTree, names: string[], { cwd, s
     if (note && !note.problem) memo.set(key, { ...note, bytes: undefined });
     return note;
   });
+  fitHeapTo(notes.length);
   state.prepare();
   memo.save({ onlyUsed: true });
   return notes;

@@ -1,9 +1,14 @@
+// For the command line and the Action, which own their process. The library leaves these settings to its host.
 import { setFlagsFromString } from 'node:v8';
 
-/** For the command line and the Action, which own their process. The library leaves its host's settings alone. */
+const MANY_NOTES = 2000;
+
+/** A run is over in seconds, and compiling inlined code takes the core that git needs. */
 export function tuneRuntime(): void {
-  // A run is over in seconds, and compiling inlined code takes the core that git needs.
   setFlagsFromString('--no-turbo-inlining');
-  // Otherwise the heap of a large run grows to several times what it holds.
-  setFlagsFromString('--heap-growing-percent=40');
+}
+
+/** Left alone, the heap of a large run grows to several times what it holds. A small run is faster that way. */
+export function fitHeapTo(notes: number): void {
+  if (notes > MANY_NOTES) setFlagsFromString('--heap-growing-percent=40');
 }

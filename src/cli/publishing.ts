@@ -1,9 +1,9 @@
+import { renderPlan } from '../bot/describe.ts';
 import { UsageError } from '../errors.ts';
 import { readReports } from '../jobs/check.ts';
 import { currentContext, type Locations } from '../jobs/context.ts';
 import { type RunResult, run } from '../jobs/run.ts';
 import type { Timetable } from '../jobs/schedule.ts';
-import { renderPlan } from '../report/plan.ts';
 import { renderText } from '../report/text.ts';
 import { wantsColor, withProgress } from './terminal.ts';
 

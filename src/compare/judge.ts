@@ -5,7 +5,7 @@ import { contains, type Document, type Excerpt, hull, type Span } from './docume
 import { locate, type Place } from './locate.ts';
 import { counterpart, definitionsOf, fullName, holdsWord, nameFor, scopeOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
-import { excerptsOf, type Target } from './targets.ts';
+import { excerptsOf, largestExcerpt, type Target } from './targets.ts';
 
 export interface Judgement {
   verdict: 'unchanged' | 'moved' | 'reformatted' | 'changed' | 'gone';
@@ -79,7 +79,7 @@ function judgeSymbol(target: SymbolTarget, found: (Definition | undefined)[], af
 }
 
 /** The verdict once the code was found at `place`. */
-export function judgeAt(target: Target, place: Place): Judgement {
+function judgeAt(target: Target, place: Place): Judgement {
   const { document: after, span } = place;
   if (target.kind === 'symbol') {
     const scope = scopeOf(place);
@@ -129,4 +129,34 @@ export function judgeAtHome(target: Target, after: Document): { judgement?: Judg
 
 export function linesNow({ now }: Judgement): Span | undefined {
   return now.length ? hull(now.map(({ span }) => span)) : undefined;
+}
+
+interface Search {
+  /** Where the code was seen; a list if in several equally good places. */
+  chosen?: Place | Place[];
+  /** The same for the definition around it. */
+  scope?: Place | Place[];
+  /** What stands in its old place. */
+  guess?: Place;
+  /** How many changed files were not searched. */
+  leftOut?: number;
+}
+
+/** The verdict on code that had to be searched for. */
+export function judgeSearch(target: Target, { chosen, scope, guess, leftOut }: Search): Judgement {
+  const isCopy = chosen && !Array.isArray(chosen) && chosen.match !== 'different';
+  const around = isCopy || Array.isArray(scope) ? undefined : scope;
+  const inScope = around && locate(largestExcerpt(target), around.document, around);
+  if (inScope?.settled && inScope.place) return judgeAt(target, inScope.place);
+  if (Array.isArray(chosen)) {
+    const places = chosen.slice(0, 5).map(({ document, span }) => `${document.file}:${span.join('-')}`);
+    return gone(
+      target,
+      `it left its place and there are several new copies, so none is taken for it: ${places.join(', ')}`,
+    );
+  }
+  const place = chosen ?? guess ?? inScope?.place;
+  return place
+    ? judgeAt(target, place)
+    : gone(target, leftOut ? `${leftOut} changed files further away were not searched` : undefined);
 }

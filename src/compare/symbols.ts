@@ -59,7 +59,7 @@ function outermost(definitions: Definition[]): Definition[] {
 }
 
 /** What a written name means: the closest fit, with every overload. */
-export function resolveName(document: Document, written: string): Definition[] {
+function resolveName(document: Document, written: string): Definition[] {
   if (document.syntax?.hasHeadings) return headingsNamed(document, written);
   const parts = nameParts(written);
   const isSuffix = ({ path }: Definition) => parts.every((part, i) => path.at(i - parts.length) === part);

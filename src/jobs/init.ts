@@ -40,7 +40,7 @@ async function ownReference(): Promise<string | undefined> {
 }
 
 /** A glob for each top folder and extension that has notes. */
-export function globsFor(files: string[]): string[] {
+function globsFor(files: string[]): string[] {
   const folderOf = (file: string) =>
     file.includes('/') ? `${file.split('/')[0]?.replace(/[[\](){}]/g, '\\$&')}/**/` : '';
   return unique(files.map((file) => `${folderOf(file)}*${posix.extname(file)}`));

@@ -6,8 +6,9 @@ import { messageOf } from '../errors.ts';
 import { checkoutGit } from '../git/checkout.ts';
 import { LIMITS } from '../limits.ts';
 import { escapesByLink, portablePath } from '../paths.ts';
+import { MARKDOWN } from './globs.ts';
 import type { Note } from './note.ts';
-import { MARKDOWN, type NoteTree } from './select.ts';
+import type { NoteTree } from './select.ts';
 
 /** Reads just enough of an oversized file for it to be refused. */
 function readBounded(file: string, size: number): Buffer {

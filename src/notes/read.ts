@@ -16,7 +16,7 @@ export function unreadableNote(file: string, problem: string): Note {
   return { file, id: idFromFile(file), kind: 'note', bytes: Buffer.alloc(0), sources: [], quotes: [], problem };
 }
 
-export function readFrontmatterNote(text: string): Content | undefined {
+function readFrontmatterNote(text: string): Content | undefined {
   const frontmatter = readFrontmatter(text);
   if (!frontmatter) return undefined;
   const { id, title, summary, status, lastVerified } = frontmatter.fields;

@@ -1,7 +1,7 @@
-import picomatch from 'picomatch';
 import { decode } from '../encoding.ts';
 import { UsageError } from '../errors.ts';
 import type { Settings } from '../settings/schema.ts';
+import { globMatcher, MARKDOWN, tidyGlobs } from './globs.ts';
 import type { Note } from './note.ts';
 import { idFromFile, readNote, unreadableNote } from './read.ts';
 
@@ -13,29 +13,6 @@ export interface NoteTree {
   locate(name: string): { path: string; folder: boolean } | undefined;
   /** The bytes of each file, why it cannot be read, or nothing for a second name of the same file. */
   read(files: string[]): Promise<(Buffer | string | undefined)[]>;
-}
-
-export const MARKDOWN = '**/*.{md,mdx,markdown,MD}';
-
-/** Globs as people write them: with backslashes, `./`, or as a bare folder. */
-export function tidyGlobs(globs: string[]): string[] {
-  return globs.flatMap((glob) => {
-    const tidy = glob
-      .replace(/\\(?![[\](){}])/g, '/')
-      .replace(/^(!?)\.\//, '$1')
-      .replace(/\/$/, '');
-    if (tidy === '.' || tidy === '') return [MARKDOWN];
-    return /[*{]|\.(md|mdx|markdown)$/i.test(tidy) ? [tidy] : [tidy, `${tidy}/${MARKDOWN}`];
-  });
-}
-
-export function globMatcher(globs: string[]): (file: string) => boolean {
-  const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const match = picomatch(
-    globs.filter((glob) => !glob.startsWith('!')),
-    { dot: true, ignore },
-  );
-  return (file) => match(file);
 }
 
 /** The notes that `names` (files, folders or ids) mean, or all of them, in the order of their files. */

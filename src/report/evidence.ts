@@ -41,7 +41,7 @@ export function withoutPrivateCode(note: NoteReport): NoteReport {
   return { ...note, sources };
 }
 
-export function diffBlock(diff: string, { diffLines }: Detail): string {
+function diffBlock(diff: string, { diffLines }: Detail): string {
   const lines = diff.split('\n');
   if (!diff) return '_The code is private; follow the links._';
   if (lines.length <= diffLines) return fence(diff, 'diff');
@@ -57,7 +57,7 @@ export function sourceName(source: SourceReport): string {
   return path ? `${code(path, 200)} in ${plain(repositoryName(source), 100)}` : code(source.url, 200);
 }
 
-export function linksLine(source: SourceReport, targets = source.targets): string {
+function linksLine(source: SourceReport, targets = source.targets): string {
   const links = targets.slice(0, 5).map((target) => {
     const { pinned, latest } = versionLinks(source, target);
     return [

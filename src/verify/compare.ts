@@ -17,7 +17,8 @@ import { findingOf, nearbyOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
-import { followLost, successorBlobs } from './search.ts';
+import { followLost } from './search.ts';
+import { successorBlobs } from './successors.ts';
 
 interface CitedFile {
   job: Job;

@@ -1,6 +1,6 @@
+import { globMatcher } from '../notes/globs.ts';
 import type { Note, Source } from '../notes/note.ts';
 import { possibleFiles } from '../notes/path.ts';
-import { globMatcher } from '../notes/select.ts';
 import { parseForgeUrl } from '../notes/url.ts';
 import type { FrozenRule } from '../settings/schema.ts';
 import { namesRepository } from '../upstream/access.ts';

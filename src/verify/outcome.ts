@@ -77,7 +77,7 @@ export interface Showing {
   obstacle?: string;
 }
 
-export function citationsDigest({ sources }: Note): string {
+function citationsDigest({ sources }: Note): string {
   return digest(sources.map(({ url, commit, path }) => [url, commit?.toLowerCase(), path]));
 }
 

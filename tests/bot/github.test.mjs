@@ -1,6 +1,7 @@
 // GitHub's side, against a stand-in whose requests and replies are validated by GitHub's OpenAPI description.
-import { cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { onGitHub, TOKEN } from '../support/github.mjs';
 import { reverify, today, write } from '../support/harness.mjs';
@@ -270,6 +271,23 @@ play({
       'site/research/holds.md',
     ]);
     expect(hub.dashboard().body).toMatch(/guide\.md.*gate\.py:23-28/);
+  },
+  'the token is in no argument of git, in no output and nowhere in the state': async (w) => {
+    const upstream = w.upstream([{ 'gate.py': GATE }, { 'gate.py': CHANGED }]);
+    w.configure('private: [acme/widget]\n');
+    w.note('differs', [{ ...upstream.cite('gate.py:12-17'), url: `${w.server.url}/acme/widget` }]);
+    const hub = await onGitHub(w);
+    const log = join(w.root, 'arguments');
+    write(join(w.root, 'bin/git'), `#!/bin/sh\necho "$@" >> '${log}'\nPATH='${process.env.PATH}' exec git "$@"\n`);
+    chmodSync(join(w.root, 'bin/git'), 0o755);
+    const { code, stdout, stderr } = await reverify(w.dir, ['run'], {
+      ...hub.env,
+      PATH: `${join(w.root, 'bin')}:${process.env.PATH}`,
+    });
+    const state = globSync('.reverify/**', { cwd: w.dir, dot: true, absolute: true });
+    const everything = [stdout, stderr, ...[log, ...state].map((file) => readFileSync(file, 'latin1'))].join('\n');
+    expect([code, everything]).toEqual([0, expect.stringContaining('push --progress')]);
+    for (const secret of [TOKEN, btoa(`x-access-token:${TOKEN}`)]) expect(everything.includes(secret)).toBe(false);
   },
   'without a token it says what to set': async (w) => {
     const { hub } = await setUp(w);

@@ -2,11 +2,11 @@
 // The planner, the edits and the carrying out are the real ones.
 import { createHash } from 'node:crypto';
 import { blobId } from '../../src/bot/branches.ts';
+import { describeAction } from '../../src/bot/describe.ts';
 import { PullRequestsForbidden } from '../../src/bot/forge.ts';
 import { carryOut, planAgainst } from '../../src/bot/publish.ts';
 import { remember } from '../../src/collections.ts';
 import { readNote } from '../../src/notes/read.ts';
-import { describeAction } from '../../src/report/plan.ts';
 import { validateSettings } from '../../src/settings/parse.ts';
 import { isSetAside, outcomeOf } from '../../src/verify/outcome.ts';
 import { NOT_COMPARED } from '../../src/verify/report.ts';

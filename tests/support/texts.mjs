@@ -1,7 +1,7 @@
 // Verdicts on two texts, without git.
 import { Document } from '../../src/compare/document.ts';
 import { chooseSighting, sightingsAtHome } from '../../src/compare/follow.ts';
-import { gone, judgeAt, judgeAtHome, linesNow } from '../../src/compare/judge.ts';
+import { judgeAtHome, judgeSearch, linesNow } from '../../src/compare/judge.ts';
 import { startParsers } from '../../src/compare/syntax/parser.ts';
 import { largestExcerpt, resolveTargets } from '../../src/compare/targets.ts';
 import { splitPath } from '../../src/notes/path.ts';
@@ -18,7 +18,7 @@ export function judge(file, before, after, selector) {
   const [[target], home] = [targets, documentOf(file, after)];
   const { judgement, guess } = judgeAtHome(target, home);
   const cited = largestExcerpt(target);
-  const place = judgement ? undefined : (chooseSighting(cited, sightingsAtHome(cited, home), home) ?? guess);
-  const result = judgement ?? (place ? judgeAt(target, place) : gone(target));
+  const result =
+    judgement ?? judgeSearch(target, { chosen: chooseSighting(cited, sightingsAtHome(cited, home), home), guess });
   return { ...result, kind: target.kind, lines: linesNow(result) };
 }

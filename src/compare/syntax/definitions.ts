@@ -52,7 +52,7 @@ function definedName(node: Node, type: string): string[] {
   return owner ? [owner, ...nameOf(node)] : nameOf(node);
 }
 
-export function lastLineOf({ startPosition, endPosition }: Node): number {
+function lastLineOf({ startPosition, endPosition }: Node): number {
   return endPosition.column === 0 && endPosition.row > startPosition.row ? endPosition.row : endPosition.row + 1;
 }
 

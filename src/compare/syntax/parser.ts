@@ -5,9 +5,6 @@ import type { Parser, Tree } from 'web-tree-sitter';
 import { remember } from '../../collections.ts';
 import { messageOf } from '../../errors.ts';
 
-/** Never a finding, and never a pass. */
-export class ParserFailure extends Error {}
-
 const MOST_PARSE_MS = 20_000;
 const parsers = new Map<string, Parser>();
 let runtime: typeof import('web-tree-sitter') | undefined;
@@ -32,6 +29,7 @@ function loadParser(grammar: string): Parser {
   return new runtime.Parser().setLanguage(runtime.Language.loadSync(new WebAssembly.Module(readFileSync(file))));
 }
 
+/** A failure throws, so that it is never a finding and never a pass. */
 export function parse(grammar: string, text: string, earlier?: Tree): Tree {
   try {
     const deadline = performance.now() + MOST_PARSE_MS;
@@ -41,6 +39,6 @@ export function parse(grammar: string, text: string, earlier?: Tree): Tree {
     return tree;
   } catch (error) {
     parsers.delete(grammar); // it would resume the failed parse
-    throw new ParserFailure(`the ${grammar} parser failed: ${messageOf(error)}`);
+    throw new Error(`the ${grammar} parser failed: ${messageOf(error)}`);
   }
 }

@@ -1,6 +1,6 @@
-import { withNumbers } from '../bot/bodies/dashboard.ts';
-import type { Action } from '../bot/model.ts';
 import { counted, oneLine, printable } from '../markdown.ts';
+import { withNumbers } from './bodies/dashboard.ts';
+import type { Action } from './model.ts';
 
 export function describeAction(action: Action, number?: number): string {
   switch (action.type) {

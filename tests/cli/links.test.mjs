@@ -55,7 +55,10 @@ play({
     const text = (holds, differs) =>
       `Café 😀 [a](${holds('#L12-L17')})  and ${holds('?plain=1#L3')}.\r\n\r\n* [b](${differs('#L23-L28')})\r\n`;
     let pinned;
-    const { latest, read } = guide(w, HEADER + swap(GATE, '30', '60'), (url) => text((pinned = url), url));
+    const { latest, read } = guide(w, HEADER + swap(GATE, '30', '60'), (url) => {
+      pinned = url;
+      return text(url, url);
+    });
     await w.run('update');
     assert.equal(
       read(),

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 
 /** A path as reports and git write it: relative to `root`, with forward slashes. */
@@ -14,4 +14,9 @@ function isOutside(root: string, file: string): boolean {
 /** Whether an existing path looks as if it were under `root`, but a symbolic link takes it elsewhere. */
 export function escapesByLink(root: string, file: string): boolean {
   return !isOutside(root, file) && isOutside(realpathSync.native(root), realpathSync.native(path.resolve(root, file)));
+}
+
+/** An absolute path itself or, if it does not exist yet, the folder that it would be made in. */
+export function nearestExisting(file: string): string {
+  return existsSync(file) ? file : nearestExisting(path.dirname(file));
 }

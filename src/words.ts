@@ -10,3 +10,7 @@ export function plainSpacing(text: string): string {
     .replace(/\r(?!\n)/g, '\n')
     .replace(/^[ \u00A0]*(?:-[ \u00A0]+)?(?:[\w-]+:[ \u00A0]+)?/gm, (lead) => lead.replaceAll('\u00A0', ' '));
 }
+
+export function isHttp(text: string): boolean {
+  return /^https?:\/\//i.test(text);
+}

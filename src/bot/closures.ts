@@ -3,7 +3,7 @@ import { daysSince } from '../dates.ts';
 import { differs, type NoteReport } from '../verify/report.ts';
 import { isTicked } from './bodies/stale.ts';
 import { type Closure, readMarker } from './marker.ts';
-import { type ForgeState, type Item, type Night, VERIFIED_BRANCH } from './model.ts';
+import { type Branch, type ForgeState, type Item, type Night, VERIFIED_BRANCH } from './model.ts';
 
 export const VERIFIED_KEY = '';
 
@@ -28,7 +28,16 @@ export function lastClosures({ dashboard, history, open }: ForgeState): Map<stri
   const recent = history?.closed.flatMap((item) => closureOf(item, item.closedOn ?? '') ?? []) ?? [];
   const reopened = new Set(open.map(({ number }) => number));
   const all = [...remembered, ...recent].filter(({ number }) => !reopened.has(number));
-  return new Map(all.sort((a, b) => a.number - b.number).map((closure) => [closure.file, closure]));
+  return lastByNote(all);
+}
+
+export function lastByNote(closures: Closure[]): Map<string, Closure> {
+  return new Map(closures.toSorted((a, b) => a.number - b.number).map((closure) => [closure.file, closure]));
+}
+
+/** Commits that a person pushed, and that no closed pull request keeps. */
+export function holdsUnsavedWork({ branch, closure }: { branch?: Branch; closure?: Closure }): boolean {
+  return Boolean(branch && !branch.sealed && branch.head !== closure?.head);
 }
 
 export function fingerprints({ sources }: NoteReport): string[] {

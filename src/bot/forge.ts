@@ -1,5 +1,7 @@
 // The one module that calls the forge's API. Gitea ignores most filters, so each is applied here again.
+
 import { Octokit, RequestError } from 'octokit';
+import { dayOf } from '../dates.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { BRANCH_PREFIX, type Comment, type Item } from './model.ts';
 
@@ -36,7 +38,7 @@ interface Listed {
 }
 
 function itemOf({ number, title, body, user, state, closed_at: closedAt }: Listed): Item {
-  const closedOn = state === 'closed' ? new Date(closedAt ?? 0).toISOString().slice(0, 10) : undefined;
+  const closedOn = state === 'closed' ? dayOf(new Date(closedAt ?? 0)) : undefined;
   return { number, title, body: body ?? '', author: user?.login ?? '', closedOn };
 }
 

@@ -1,5 +1,5 @@
 // What the dashboard says of each note, and whether it has to be written.
-import { groupBy } from '../collections.ts';
+import { groupBy, unique } from '../collections.ts';
 import { digest } from '../digest.ts';
 import { code, counted, plain } from '../markdown.ts';
 import { sourceName } from '../report/evidence.ts';
@@ -142,7 +142,7 @@ export function planDashboard(
 
   const seenBefore = readMarker(item?.body, 'dashboard')?.seen ?? [];
   // A run for some notes cannot tell what became of entries that did not fit in the body.
-  const seen = [...new Set([...entries.flatMap(({ news }) => news ?? []), ...(night.named ? seenBefore : [])])]
+  const seen = unique([...entries.flatMap(({ news }) => news ?? []), ...(night.named ? seenBefore : [])])
     .sort()
     .slice(0, MOST_SEEN);
   const upTo = history && !night.named ? night.today : readUpTo(item?.body);

@@ -15,7 +15,7 @@ import {
 } from './bodies/stale.ts';
 import { blobId, rebuild } from './branches.ts';
 import { type Case, tryEdit } from './cases.ts';
-import { fingerprints, isWholeFile } from './closures.ts';
+import { fingerprints, holdsUnsavedWork, isWholeFile } from './closures.ts';
 import type { Comments } from './comments.ts';
 import { type MarkerOf, readMarker, withMarker } from './marker.ts';
 import type { Action, Item, Night } from './model.ts';
@@ -50,11 +50,6 @@ export function withdraw(item: Item, why: string): Action {
     title: item.title,
     body: withMarker(withdrawnBody(item.body, why), { ...marker, phase: 'withdrawn' }),
   };
-}
-
-/** Commits that a person pushed, and that no closed pull request keeps. */
-function holdsUnsavedWork({ branch, closure }: Case): boolean {
-  return Boolean(branch && !branch.sealed && branch.head !== closure?.head);
 }
 
 async function ask(current: Case, night: Night): Promise<Decision> {

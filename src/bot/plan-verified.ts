@@ -16,7 +16,7 @@ import {
 } from './bodies/verified.ts';
 import { blobId, type NoteChange, rebuild } from './branches.ts';
 import { tryEdit } from './cases.ts';
-import { isRecent } from './closures.ts';
+import { holdsUnsavedWork, isRecent } from './closures.ts';
 import type { Comments } from './comments.ts';
 import { type Closure, isFromLaterRelease, readMarker, withMarker } from './marker.ts';
 import {
@@ -150,7 +150,7 @@ export async function planVerified(surroundings: Surroundings): Promise<Verified
       wanted: Boolean(paused),
     };
   }
-  if (branch && !branch.sealed && branch.head !== closure?.head) {
+  if (holdsUnsavedWork({ branch, closure })) {
     for (const { note } of members)
       problems.set(
         note,

@@ -1,6 +1,6 @@
 // The planner: from the reports and the forge's present state to a list of actions. It does nothing itself.
 import { type Case, gatherCases } from './cases.ts';
-import { closureOf, lastClosures, VERIFIED_KEY } from './closures.ts';
+import { closureOf, lastByNote, lastClosures, VERIFIED_KEY } from './closures.ts';
 import { Comments } from './comments.ts';
 import { type Closure, readMarker } from './marker.ts';
 import { type Action, type ForgeState, type Night, type Push, VERIFIED_BRANCH } from './model.ts';
@@ -40,9 +40,7 @@ function memoryAfter(
 ): Findings['memory'] {
   const closing = actions.filter((action) => action.type === 'close');
   const ours = closing.flatMap(({ item, body }) => closureOf({ ...item, body }, night.today) ?? []);
-  const latest = new Map(
-    [...closures.values(), ...ours].sort((a, b) => a.number - b.number).map((closure) => [closure.file, closure]),
-  );
+  const latest = lastByNote([...closures.values(), ...ours]);
   const byFile = new Map(cases.map((current) => [current.note.file, current]));
   const pushed = new Set(actions.flatMap((action) => (action.type === 'push' ? [action.branch] : [])));
   const peoplesHeads = new Set(

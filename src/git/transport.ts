@@ -1,5 +1,7 @@
 // Commands that use the network: their settings, their retries, and what their failures mean.
+
 import pRetry from 'p-retry';
+import { isHttp } from '../words.ts';
 import type { BareRepository } from './bare.ts';
 import { type GitConfig, GitFailure, type GitOptions, SILENCE } from './run.ts';
 
@@ -28,10 +30,6 @@ export type FailureKind = keyof typeof FAILURES;
 export function failureKind(error: unknown): FailureKind {
   const kinds = Object.keys(FAILURES) as FailureKind[];
   return (error instanceof GitFailure && kinds.find((kind) => FAILURES[kind].test(error.stderr))) || 'local';
-}
-
-export function isHttp(url: string): boolean {
-  return /^https?:\/\//i.test(url);
 }
 
 // Without these a local repository ignores --filter, and refuses objects that no ref names.

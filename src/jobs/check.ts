@@ -11,10 +11,9 @@ import type { Context } from '../verify/citations.ts';
 import { type Checked, type Scope, verifyNotes } from '../verify/notes.ts';
 import { showingOf } from '../verify/outcome.ts';
 import type { Report } from '../verify/report.ts';
+import { isHttp } from '../words.ts';
 import { selectRemembered } from './remembered-notes.ts';
 import { saveShowing } from './shown.ts';
-
-export const isUrl = (name: string) => /^https?:\/\//i.test(name);
 
 /** A permalink on the command line is a note with one source and no file. */
 function permalinkNote(url: string): Note {
@@ -50,9 +49,9 @@ export function readReports(cwd: string, paths: string[]): Report[] {
 
 /** Checks the notes on disk. What a named note showed is kept for `accept`. */
 export async function check(names: string[], context: Context, scope: Omit<Scope, 'named'> = {}): Promise<Checked[]> {
-  const local = names.filter((name) => !isUrl(name));
+  const local = names.filter((name) => !isHttp(name));
   const notes = local.length || !names.length ? await selectRemembered(diskTree(context.cwd), local, context) : [];
-  const checked = await verifyNotes([...notes, ...names.filter(isUrl).map(permalinkNote)], context, {
+  const checked = await verifyNotes([...notes, ...names.filter(isHttp).map(permalinkNote)], context, {
     ...scope,
     named: names.length > 0,
   });

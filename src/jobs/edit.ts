@@ -1,4 +1,5 @@
 // The two jobs that write notes on disk.
+
 import { dayOf } from '../dates.ts';
 import { messageOf } from '../errors.ts';
 import { diskTree, writeNote } from '../notes/disk.ts';
@@ -8,7 +9,7 @@ import { selectNotes } from '../notes/select.ts';
 import type { Context } from '../verify/citations.ts';
 import type { Checked } from '../verify/notes.ts';
 import { acceptance, editFor } from '../verify/outcome.ts';
-import { isUrl } from './check.ts';
+import { isHttp } from '../words.ts';
 import { lastShowing } from './shown.ts';
 
 export interface Edited {
@@ -39,7 +40,7 @@ export function update(checked: Checked[], { cwd, settings }: Context): Promise<
   return applyEdits(
     cwd,
     checked
-      .filter(({ note }) => !isUrl(note.file))
+      .filter(({ note }) => !isHttp(note.file))
       .map(({ note, report }) => [note, editFor(note, report, settings, today)]),
   );
 }

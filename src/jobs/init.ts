@@ -7,7 +7,7 @@ import { checkoutGit } from '../git/checkout.ts';
 import { diskTree } from '../notes/disk.ts';
 import { findNotes } from '../notes/select.ts';
 import { PACKAGE_FOLDER, packageFile } from '../package.ts';
-import { escapesByLink, portablePath } from '../paths.ts';
+import { escapesByLink, nearestExisting, portablePath } from '../paths.ts';
 import { findSettingsFile, loadSettings } from '../settings/load.ts';
 import { validateSettings } from '../settings/parse.ts';
 
@@ -47,8 +47,7 @@ function globsFor(files: string[]): string[] {
 }
 
 function writeNew(root: string, file: string, text: string): boolean {
-  let existing = dirname(file);
-  while (!existsSync(existing)) existing = dirname(existing);
+  const existing = nearestExisting(dirname(file));
   if (escapesByLink(root, existing)) throw new UsageError(`${existing} is a symbolic link out of the repository`);
   mkdirSync(dirname(file), { recursive: true });
   try {

@@ -1,3 +1,4 @@
+import { unique } from '../collections.ts';
 import { decode } from '../encoding.ts';
 import { UsageError } from '../errors.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -27,9 +28,7 @@ export async function findNotes(
   let listing: Promise<string[]> | undefined;
   const allFiles = () => {
     listing ??= Promise.all([tree.list(noteGlobs), linkGlobs.length ? tree.list(linkGlobs) : []]).then(
-      ([notes, links]) => [
-        ...new Set([...notes.filter(globMatcher(noteGlobs ?? [MARKDOWN])), ...links.filter(hasLinks)]),
-      ],
+      ([notes, links]) => unique([...notes.filter(globMatcher(noteGlobs ?? [MARKDOWN])), ...links.filter(hasLinks)]),
     );
     return listing;
   };

@@ -1,3 +1,5 @@
+import { isHttp } from '../words.ts';
+
 type Lines = [number, number];
 type Style = 'github' | 'gitlab' | 'gitea' | 'bitbucket';
 
@@ -45,7 +47,7 @@ function decoded(segment: string): string {
 
 /** Nothing for anything but an http(s) URL that could name a repository. */
 export function parseForgeUrl(text: string): ForgeUrl | undefined {
-  const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+  const url = isHttp(text) && URL.canParse(text) ? new URL(text) : undefined;
   if (!url || url.username || url.password) return undefined;
   const host = url.host.replace(/^www\./, '');
   const known = Object.hasOwn(PUBLIC_FORGES, host) ? PUBLIC_FORGES[host] : undefined;

@@ -1,4 +1,5 @@
 // A source's evidence as Markdown, for reports and for the bot's bodies alike.
+import { unique } from '../collections.ts';
 import { blocks, bullets, code, counted, fence, link, plain } from '../markdown.ts';
 import { commitUrl, parseForgeUrl } from '../notes/url.ts';
 import { differs, type NoteReport, type SourceReport } from '../verify/report.ts';
@@ -78,11 +79,8 @@ export function sourceLine(source: SourceReport): string {
 /** The sentences of a note that quote code which is no longer there. */
 export function suspectSentences({ sources }: NoteReport, { items }: Detail): string | undefined {
   const stale = sources.filter(differs);
-  const quotes = [...new Set(stale.flatMap(({ lostQuotes }) => lostQuotes))].slice(0, Math.min(items, 20));
-  const sentences = [...new Set(stale.flatMap(({ lostSentences = [] }) => lostSentences))].slice(
-    0,
-    Math.min(items, 10),
-  );
+  const quotes = unique(stale.flatMap(({ lostQuotes }) => lostQuotes)).slice(0, Math.min(items, 20));
+  const sentences = unique(stale.flatMap(({ lostSentences = [] }) => lostSentences)).slice(0, Math.min(items, 10));
   if (!quotes.length) return undefined;
   return blocks(
     `The code no longer has ${quotes.map((quote) => code(quote)).join(', ')}. The note says:`,

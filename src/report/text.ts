@@ -1,6 +1,7 @@
 import picocolors from 'picocolors';
 import { counted, oneLine, printable } from '../markdown.ts';
 import { differs, failed, holds, type NoteReport, type Report, type SourceReport } from '../verify/report.ts';
+import { isHttp } from '../words.ts';
 import {
   citedPath,
   isProblem,
@@ -24,7 +25,7 @@ export interface TextOptions {
 type Colors = ReturnType<typeof picocolors.createColors>;
 
 const indented = (lines: string[], by: number) => lines.map((line) => (line ? ' '.repeat(by) + line : line));
-const isLink = ({ file }: NoteReport) => /^https?:/i.test(file);
+const isLink = ({ file }: NoteReport) => isHttp(file);
 
 export function shellWord(word: string): string {
   const line = oneLine(word).replace(/^-/, './-');

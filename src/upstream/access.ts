@@ -1,11 +1,13 @@
 // Which hosts may be contacted, through which mirror, and with whose token.
+
 import { resolve } from 'node:path';
 import { userNetworkConfig } from '../git/checkout.ts';
 import { authorization, findOwnForge, type OwnForge } from '../git/origin.ts';
 import type { GitConfig } from '../git/run.ts';
-import { isHttp, type Link } from '../git/transport.ts';
+import type { Link } from '../git/transport.ts';
 import { PUBLIC_FORGES, parseForgeUrl } from '../notes/url.ts';
 import type { Settings } from '../settings/schema.ts';
+import { isHttp } from '../words.ts';
 
 /** The citation is at fault, so the verdict is `broken`. */
 export class Broken extends Error {}

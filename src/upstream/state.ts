@@ -1,12 +1,14 @@
 // The cache on disk. All of it is in one folder of our own inside `state`, and nothing else there is ever touched.
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import pRetry, { type Options } from 'p-retry';
 import { lock } from 'proper-lockfile';
 import { writeAtomically } from '../atomic.ts';
+import { unique } from '../collections.ts';
 import { digest } from '../digest.ts';
 import { messageOf, UsageError } from '../errors.ts';
-import { escapesByLink } from '../paths.ts';
+import { escapesByLink, nearestExisting } from '../paths.ts';
 
 const STORE_NAME = /^[0-9a-f]{20}\.git$/;
 /** How long a killed run's lock holds up the next. */
@@ -43,10 +45,8 @@ export class State {
   private readonly dir: string;
 
   constructor(cwd: string, state: string) {
-    let existing = resolve(cwd, state);
-    this.dir = join(existing, 'reverify-cache');
-    while (!existsSync(existing)) existing = resolve(existing, '..');
-    if (escapesByLink(cwd, existing)) {
+    this.dir = resolve(cwd, state, 'reverify-cache');
+    if (escapesByLink(cwd, nearestExisting(resolve(cwd, state)))) {
       throw new UsageError(
         `the state folder ${state} is a symbolic link out of this folder; give its real path with --state`,
       );
@@ -100,7 +100,7 @@ export class State {
 
   /** Drops the stores of all other repositories, except those that another run is using. */
   async keepOnly(repositories: string[]): Promise<void> {
-    const kept = new Set([...new Set(repositories)].map(storeName));
+    const kept = new Set(unique(repositories).map(storeName));
     const unused = (existsSync(this.dir) ? readdirSync(this.dir) : []).filter(
       (name) => STORE_NAME.test(name) && !kept.has(name),
     );

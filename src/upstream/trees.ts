@@ -1,5 +1,7 @@
 // What files there are, and which changed. Trees are all that these read, so they never touch the network.
+
 import { remember, unique } from '../collections.ts';
+import { dayOf } from '../dates.ts';
 import { type BareRepository, type Entry, entryOf } from '../git/bare.ts';
 
 /** A path that differs between two commits. */
@@ -104,7 +106,7 @@ export async function readRevisions(store: BareRepository, commits: string[], fi
       const ids = fields.slice(fields.length >> 1, -1).map((id) => (ABSENT.test(id) ? undefined : id));
       return [file, { before: ids.slice(0, -1), after: ids.at(-1) }] as const;
     });
-    const date = new Date(Math.min(Number(seconds) || 0, 2 ** 37) * 1000).toISOString().slice(0, 10);
+    const date = dayOf(new Date(Math.min(Number(seconds) || 0, 2 ** 37) * 1000));
     return { sha, subject: subject.join(' '), date, files: new Map(changed) };
   });
 }

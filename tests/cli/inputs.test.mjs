@@ -5,9 +5,7 @@ import { join } from 'node:path';
 import { note, today, write } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { GATE, HEADER } from '../support/samples.mjs';
-import { swap } from '../support/world.mjs';
-
-const shifted = (w) => w.upstream([{ 'gate.py': GATE }, { 'gate.py': HEADER + GATE }]);
+import { shifted, swap } from '../support/world.mjs';
 
 const spelled =
   (change, expected = { verdict: 'moved' }) =>

@@ -16,10 +16,9 @@ import { expect } from 'vitest';
 import { CLI, cleanEnv, exec, note, today, write } from '../support/harness.mjs';
 import { killUpdates } from '../support/kill.mjs';
 import { play } from '../support/play.mjs';
-import { GATE, HEADER, OTHER } from '../support/samples.mjs';
-import { swap } from '../support/world.mjs';
+import { GATE, OTHER } from '../support/samples.mjs';
+import { shifted, swap } from '../support/world.mjs';
 
-const shifted = (w, options) => w.upstream([{ 'gate.py': GATE }, { 'gate.py': HEADER + GATE }], options);
 const fileOf = (w, id = 'one') => join(w.dir, `research/${id}.md`);
 const stores = (w) => readdirSync(join(w.dir, '.reverify/reverify-cache')).filter((name) => name.endsWith('.git'));
 

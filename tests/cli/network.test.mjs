@@ -10,9 +10,7 @@ import { atEnd, write } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { CONNECT, GATE, HEADER, OTHER } from '../support/samples.mjs';
 import { git, serve } from '../support/upstream.mjs';
-import { daysAgo, swap } from '../support/world.mjs';
-
-const shifted = (w, options) => w.upstream([{ 'gate.py': GATE }, { 'gate.py': HEADER + GATE }], options);
+import { daysAgo, shifted, swap } from '../support/world.mjs';
 
 async function listening(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -6,9 +6,8 @@ import { random } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { GATE, HEADER } from '../support/samples.mjs';
 import { serve } from '../support/upstream.mjs';
-import { swap } from '../support/world.mjs';
+import { shifted, swap } from '../support/world.mjs';
 
-const shifted = (w, options) => w.upstream([{ 'gate.py': GATE }, { 'gate.py': HEADER + GATE }], options);
 const filesIn = (dir) =>
   readdirSync(dir, { recursive: true })
     .map((file) => join(dir, file))

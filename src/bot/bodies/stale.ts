@@ -1,4 +1,5 @@
 // The body of a stale note's pull request or issue, and how a reviewer's tick is read from it.
+import { unique } from '../../collections.ts';
 import { blocks, bullets, code, counted, defused, folded, oneLine, plain } from '../../markdown.ts';
 import type { Note } from '../../notes/note.ts';
 import { short } from '../../report/describe.ts';
@@ -41,7 +42,7 @@ export function isTicked(body: string): boolean {
 }
 
 function box({ showing }: StaleMarker, mark: ' ' | 'x'): string {
-  const commits = [...new Set(showing.repins.map(({ commit }) => code(short(commit))))].slice(0, 5);
+  const commits = unique(showing.repins.map(({ commit }) => code(short(commit)))).slice(0, 5);
   return `- [${mark}] **The note holds at this commit** (${commits.join(', ')}).`;
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { remember } from '../collections.ts';
-import { Batch } from './batch.ts';
+
+import { Batch, type Found } from './batch.ts';
 import { type GitOptions, runGit } from './run.ts';
 
 export interface Entry {
@@ -19,7 +19,7 @@ const CONFIG =
 
 /** A repository of our own, on which the user's git config, hooks and replace refs have no say. */
 export class BareRepository {
-  private readonly batches = new Map<string, Batch>();
+  private batch?: Batch;
 
   constructor(
     readonly dir: string,
@@ -47,26 +47,26 @@ export class BareRepository {
     return runGit(this.dir, args, { ...options, env, signal: AbortSignal.any(signals) });
   }
 
-  private ask(mode: '--batch' | '--batch-check', names: string[]): ReturnType<Batch['ask']> {
-    if (!names.length) return Promise.resolve([]);
-    const open = () => new Batch((onStreams) => this.git(['cat-file', mode], { onStreams }), mode === '--batch');
-    return remember(this.batches, mode, open).ask(names);
+  /** Starts the process that reads objects, if it is not running. */
+  open(): Batch {
+    this.batch ??= new Batch((onStreams) => this.git(['cat-file', '--batch'], { onStreams }));
+    return this.batch;
   }
 
-  /** The size of each object that is here. */
-  async sizes(ids: string[]): Promise<Map<string, number>> {
-    const answers = await this.ask('--batch-check', ids);
-    return new Map(ids.flatMap((id, i) => (answers[i] ? [[id, answers[i].size]] : [])));
+  /** The objects that are here, by id. */
+  async find(ids: string[], mostBytes: number): Promise<Map<string, Found>> {
+    const answers = ids.length ? await this.open().ask(ids, mostBytes) : [];
+    return new Map(ids.flatMap((id, i) => (answers[i] ? [[id, answers[i]]] : [])));
   }
 
   /** The content of each object, by id or as `commit:path`; nothing for one that is not here. */
   async objects(names: string[]): Promise<(Buffer | undefined)[]> {
-    return (await this.ask('--batch', names)).map((answer) => answer?.content);
+    const found = await this.find(names, Number.POSITIVE_INFINITY);
+    return names.map((name) => found.get(name)?.content);
   }
 
-  /** Ends the processes that `sizes` and `objects` keep open. */
   async close(): Promise<void> {
-    await Promise.all([...this.batches.values()].map((batch) => batch.close()));
-    this.batches.clear();
+    await this.batch?.close();
+    this.batch = undefined;
   }
 }

@@ -3,6 +3,11 @@ import pLimit from 'p-limit';
 
 type Start = (onStreams: (stdin: Writable, stdout: Readable) => void) => Promise<unknown>;
 
+/** An object that is there. One that is larger than was asked for has no content. */
+export interface Found {
+  content?: Buffer;
+}
+
 /** A `git cat-file --batch` that stays open: starting a process costs more than most of its answers. */
 export class Batch {
   private readonly input = new PassThrough();
@@ -12,10 +17,7 @@ export class Batch {
   private readonly ended: Promise<unknown>;
   private pending: Buffer = Buffer.alloc(0);
 
-  constructor(
-    start: Start,
-    private readonly withContent: boolean,
-  ) {
+  constructor(start: Start) {
     this.ended = start((stdin, stdout) => {
       this.input.pipe(stdin).on('error', () => {}); // its exit says why
       stdout.pipe(this.output, { end: false });
@@ -24,38 +26,36 @@ export class Batch {
       .finally(() => this.output.end());
   }
 
-  private async fill(length: number): Promise<void> {
-    const parts = [this.pending];
-    for (let have = this.pending.length; have < length; ) {
-      const { done, value } = await this.chunks.next();
-      if (done) {
-        const failure = await this.ended;
-        throw failure instanceof Error ? failure : new Error('git cut its output short');
-      }
-      parts.push(value);
-      have += value.length;
+  private async nextChunk(): Promise<Buffer> {
+    const { done, value } = await this.chunks.next();
+    if (!done) return value;
+    const failure = await this.ended;
+    throw failure instanceof Error ? failure : new Error('git cut its output short');
+  }
+
+  /** Passes over so many bytes and the line end after them, and gives them if they are to be kept. */
+  private async take(length: number, keep: boolean): Promise<Buffer | undefined> {
+    const parts: Buffer[] = [];
+    let left = length;
+    for (; left >= this.pending.length; this.pending = await this.nextChunk()) {
+      if (keep) parts.push(this.pending);
+      left -= this.pending.length;
     }
-    if (parts.length > 1) this.pending = Buffer.concat(parts);
+    const last = this.pending.subarray(0, left);
+    this.pending = this.pending.subarray(left + 1);
+    if (!keep) return undefined;
+    return parts.length ? Buffer.concat([...parts, last]) : last;
   }
 
-  private take(length: number): Buffer {
-    const taken = this.pending.subarray(0, length);
-    this.pending = this.pending.subarray(length + 1);
-    return taken;
-  }
-
-  /** For each name, its object's size and perhaps its content; nothing for one that is not here. */
-  ask(names: string[]): Promise<({ size: number; content?: Buffer } | undefined)[]> {
+  /** Nothing for a name whose object is not here. */
+  ask(names: string[], mostBytes: number): Promise<(Found | undefined)[]> {
     return this.inTurn(async () => {
       this.input.write(names.map((name) => `${name}\n`).join(''));
       const answers = [];
       for (const _ of names) {
-        while (!this.pending.includes(10)) await this.fill(this.pending.length + 1);
-        const size = Number(/^\w+ \w+ (\d+)$/.exec(this.take(this.pending.indexOf(10)).toString())?.[1]);
-        if (this.withContent && size >= this.pending.length) await this.fill(size + 1);
-        answers.push(
-          Number.isNaN(size) ? undefined : { size, content: this.withContent ? this.take(size) : undefined },
-        );
+        while (!this.pending.includes(10)) this.pending = Buffer.concat([this.pending, await this.nextChunk()]);
+        const size = Number(/^\w+ \w+ (\d+)$/.exec(String(await this.take(this.pending.indexOf(10), true)))?.[1]);
+        answers.push(Number.isNaN(size) ? undefined : { content: await this.take(size, size <= mostBytes) });
       }
       return answers;
     });

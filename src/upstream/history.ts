@@ -48,7 +48,7 @@ export class History {
   /** Fetching by date can list a commit as shallow without sending it, and deepening then dies. */
   private async dropAbsentCuts(): Promise<void> {
     const cut = this.cut();
-    const present = await this.store.sizes(cut);
+    const present = await this.store.find(cut, 0);
     if (present.size === cut.length) return;
     if (present.size) writeFileSync(this.shallowFile, [...present.keys(), ''].join('\n'));
     else rmSync(this.shallowFile);

@@ -25,6 +25,8 @@ await build({
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
   },
+  // This build of yaml does not read the environment for each token.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   plugins: [withoutJsYaml],
   logLevel: 'warning',
 });

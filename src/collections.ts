@@ -40,3 +40,9 @@ export function soleBest<T>(items: T[], score: (item: T) => number): T | undefin
 export async function allEnded(promises: Promise<unknown>[]): Promise<void> {
   for (const result of await Promise.allSettled(promises)) if (result.status === 'rejected') throw result.reason;
 }
+
+/** Works its value out when it is first asked for. */
+export function once<T>(compute: () => T): () => T {
+  let known: { value: T } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}

@@ -3,7 +3,7 @@ import { alignLines } from './align.ts';
 import { type Document, type Excerpt, lengthOf, type Span, withoutBlankEnds } from './document.ts';
 import { bestLength, bestWindow } from './similarity.ts';
 
-const known = new WeakMap<Document, WeakMap<Document, Map<string, Alignment>>>();
+const known = new WeakMap<Document['lines'], WeakMap<Document['lines'], Map<string, Alignment>>>();
 const keysOf = ({ document, span }: Excerpt) => document.keys.slice(span[0] - 1, span[1]);
 
 /** Which line became which, between two stretches. Indentation does not count here. */
@@ -19,8 +19,8 @@ export class Alignment {
 
   static of(before: Excerpt, after: Excerpt): Alignment {
     const pairs = remember(
-      remember(known, before.document, () => new WeakMap()),
-      after.document,
+      remember(known, before.document.lines, () => new WeakMap()),
+      after.document.lines,
       () => new Map(),
     );
     return remember(pairs, `${before.span} ${after.span}`, () => new Alignment(before, after));

@@ -80,7 +80,9 @@ function matchesAt(wanted: Token[], tokens: Token[], at: number): boolean {
 export function sameness(a: Excerpt, b: Excerpt): Sameness | undefined {
   const [before, after] = [textOf(a), textOf(b)];
   if (before === after) return 'exact';
-  if (lettersOf(before) !== lettersOf(after)) return undefined;
+  // No formatter changes these digits either, and a changed number is the commonest edit that keeps the letters.
+  const essence = (text: string) => lettersOf(text) + text.replace(/[^1-9]+/g, '');
+  if (essence(before) !== essence(after)) return undefined;
   const [wanted, tokens] = [a.document.syntax?.tokens(a.span), b.document.syntax?.tokens(b.span)];
   const same = wanted?.length && wanted.length === tokens?.length && matchesAt(wanted, tokens, 0) && sameNesting(a, b);
   return same ? 'reformatted' : undefined;

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { once } from '../collections.ts';
 import { languageOf } from './syntax/languages.ts';
 import { type Recall, Syntax } from './syntax/syntax.ts';
 
@@ -14,23 +15,31 @@ export interface Excerpt {
 const MOST_PARSED_CHARACTERS = 4 * 2 ** 20;
 const LONGEST_PARSED_LINE = 250_000;
 
+function syntaxOf(document: Document, recall: Recall): Syntax | undefined {
+  const { file, text, lines } = document;
+  const language = languageOf(file);
+  const fits = text.length <= MOST_PARSED_CHARACTERS && lines.every(({ length }) => length <= LONGEST_PARSED_LINE);
+  return language && fits && !document.isBinary ? new Syntax(language, { file, text, lines }, recall) : undefined;
+}
+
 /** One version of a cited file. Line ends are not text, so it has none but `\n`. */
 export class Document {
   readonly text: string;
   readonly lines: string[];
-  private trimmed?: string[];
-  private parsed?: { syntax?: Syntax };
+  private readonly trimmed = once(() => this.lines.map((line) => line.trim()));
+  private readonly parsed: () => Syntax | undefined;
 
   constructor(
     readonly file: string,
     text: string,
-    private readonly recall: Recall = (_, answer) => answer(),
+    recall: Recall = (_, answer) => answer(),
   ) {
     this.text = text
       .replace(/^\uFEFF/, '')
       .replaceAll('\r\n', '\n')
       .replace(/\r?\n?$/, '');
     this.lines = this.text || text ? this.text.split('\n') : [];
+    this.parsed = once(() => syntaxOf(this, recall));
   }
 
   /** Latin-1 keeps different bytes different, where a lossy UTF-8 would make them equal. */
@@ -44,20 +53,17 @@ export class Document {
 
   /** The lines without their indentation, by which two versions are lined up. */
   get keys(): string[] {
-    this.trimmed ??= this.lines.map((line) => line.trim());
-    return this.trimmed;
+    return this.trimmed();
   }
 
   /** Nothing for a file that we have no parser for. Parsing waits until it is asked something. */
   get syntax(): Syntax | undefined {
-    const { file, text, lines } = this;
-    if (!this.parsed) {
-      const language = languageOf(file);
-      const fits = text.length <= MOST_PARSED_CHARACTERS && lines.every(({ length }) => length <= LONGEST_PARSED_LINE);
-      this.parsed =
-        language && fits && !this.isBinary ? { syntax: new Syntax(language, { file, text, lines }, this.recall) } : {};
-    }
-    return this.parsed.syntax;
+    return this.parsed();
+  }
+
+  /** The same text and lines, with another syntax. */
+  readBy(parsed: () => Syntax | undefined): Document {
+    return Object.assign(Object.create(Document.prototype), this, { parsed });
   }
 
   get whole(): Excerpt {

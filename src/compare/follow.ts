@@ -47,10 +47,17 @@ export function mostPromising<T>(cited: Excerpt, files: T[], contentOf: (file: T
   ).slice(0, CLUE_WORDS);
   const name = subjectOf(cited)?.name;
   const clues = unique([...(name ? [name] : []), ...words]).map((word) => Buffer.from(word));
-  const found = files.map((file) => ({ file, has: clues.map((clue) => contentOf(file).includes(clue)) }));
-  const weights = clues.map((_, i) => 1 / Math.sqrt(1 + found.filter(({ has }) => has[i]).length));
-  const likely = found.filter(({ has }) => has.filter(Boolean).length >= clues.length * (name && has[0] ? 0.3 : 0.55));
-  const weightOf = ({ has }: (typeof found)[number]) =>
+  const likely = files.flatMap((file) => {
+    const [content, has] = [contentOf(file), [] as boolean[]];
+    let missing = 0;
+    for (const clue of clues) {
+      has.push(content.includes(clue));
+      if (!has.at(-1) && ++missing > clues.length * (name && has[0] ? 0.7 : 0.45)) return [];
+    }
+    return [{ file, has }];
+  });
+  const weights = clues.map((_, i) => 1 / Math.sqrt(1 + likely.filter(({ has }) => has[i]).length));
+  const weightOf = ({ has }: (typeof likely)[number]) =>
     weights.reduce((sum, weight, i) => sum + (has[i] ? weight : 0), 0);
   return clues.length
     ? ranked(likely, weightOf)

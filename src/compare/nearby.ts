@@ -27,9 +27,13 @@ function functionsCut({ document, span }: Excerpt): Definition[] {
 function namedBy({ document, span }: Excerpt): Definition[] {
   const words = new Set(textOf({ document, span }).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
   const all = definitionsOf(document);
-  const owners = new Set(all.filter((outer) => overlaps(outer.span, span)).flatMap(({ path }) => path));
+  const around = all.filter((outer) => overlaps(outer.span, span));
+  const owners = new Set(around.flatMap(({ path }) => path));
+  // The rows of a table all have the same keys, and one row does not name the others.
+  const ownKeys = new Set(around.filter(({ kind }) => kind === 'value').map(fullName));
   return all.filter(({ name, path, kind, local, span: own }) => {
     if (kind === 'section' || !words.has(name) || overlaps(own, span)) return false;
+    if (path.length > 1 && ownKeys.has(path.join('.'))) return false;
     const owner = path.at(-2);
     return owner === undefined ? !local : owners.has(owner) || (!local && words.has(owner));
   });

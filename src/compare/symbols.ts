@@ -1,5 +1,5 @@
 // Which definitions a name means, and which definition became which.
-import { groupBy, ranked, remember, unique } from '../collections.ts';
+import { groupBy, once, ranked, remember, unique } from '../collections.ts';
 import { wordPattern } from '../words.ts';
 import {
   contains,
@@ -130,14 +130,14 @@ function pairUp(
     fresh.filter((definition) => !taken.has(definition)),
   ];
   if (left.length * right.length > MOST_PAIRS_SCORED) return pairs;
-  const owners = new Set(definitionsOf(after).map(fullName));
+  const owners = once(() => new Set(after.syntax?.whole.definitions().map(fullName)));
   const scored = left.flatMap((a) =>
     right.flatMap((b) => {
       const alike = similarity(before.at(a.span), after.at(b.span));
       const samePath = fullName(a) === fullName(b);
-      const ownerRenamed =
-        a.path.length > 1 && a.path.length === b.path.length && !owners.has(a.path.slice(0, -1).join('.'));
-      if (!samePath && (a.local !== b.local || (alike < LEAST_ALIKE_BY_NAME && !ownerRenamed))) return [];
+      const ownerRenamed = () =>
+        a.path.length > 1 && a.path.length === b.path.length && !owners().has(a.path.slice(0, -1).join('.'));
+      if (!samePath && (a.local !== b.local || (alike < LEAST_ALIKE_BY_NAME && !ownerRenamed()))) return [];
       const sameSignature = before.keys[a.line - 1] === after.keys[b.line - 1];
       // A changelog's sections slide under new headings, so there the text counts for more than the place.
       const place = a.kind === 'section' ? 0.2 : 1;
@@ -175,7 +175,9 @@ export function scopeOf(excerpt: Excerpt): Definition | undefined {
   const [first, last] = withoutBlankEnds(excerpt);
   let code = first;
   while (code < last && looksLikeComment(document.keys[code - 1] ?? '') && !document.syntax?.hasHeadings) code++;
-  return definitionsOf(document).findLast(({ span }) => contains(span, [code, last]));
+  const around = definitionsOf(document).filter(({ span }) => contains(span, [code, last]));
+  // The line `a = { b: 1 }` is all of `a`, and more than `b`.
+  return around.find(({ span }) => String(span) === String(around.at(-1)?.span));
 }
 
 /** Whether the excerpt is all of its scope, give or take the attributes above the name. */

@@ -12,6 +12,8 @@ import { type Job, Workspace } from './job.ts';
 import { type Finding, failed, NOT_COMPARED, uncompared } from './report.ts';
 import type { Aim } from './request.ts';
 
+export { warmUp } from '../compare/syntax/parser.ts';
+
 export interface Question extends Aim {
   tip: string;
   quotes: string[];
@@ -46,6 +48,7 @@ export async function answer(
   questions: Question[],
 ): Promise<Map<string, Finding>> {
   const pins = questions.map(({ hash, tip, frozen }) => ({ hash, tip: frozen ? undefined : tip }));
+  store.open(); // while the history is read
   const graph = await history.reach(pins);
   const jobs = new Map(questions.map((question) => [question.key, jobOf(question, graph)]));
   // What depends on files' contents alone outlives the tip that it was found at.

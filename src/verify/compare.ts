@@ -1,31 +1,18 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import { allEnded, groupBy } from '../collections.ts';
-import { exactSpans } from '../compare/copies.ts';
-import type { Document } from '../compare/document.ts';
-import { judgeAtHome } from '../compare/judge.ts';
-
-import { startParsers } from '../compare/syntax/parser.ts';
-import { resolveTargets } from '../compare/targets.ts';
-import type { Entry } from '../git/bare.ts';
-import { LIMITS, megabytes } from '../limits.ts';
-import { type Part, parseRange, possibleFiles, splitPath } from '../notes/path.ts';
+import { startParsers, warmUp } from '../compare/syntax/parser.ts';
+import { possibleFiles, splitPath } from '../notes/path.ts';
 import { Memo } from '../upstream/memo.ts';
 import { type Lookup, readEntries } from '../upstream/trees.ts';
 import { traceCommits } from './commits.ts';
-import { findingOf, nearbyOf } from './finding.ts';
+import { findingOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
+import { type CitedFile, compareInPlace, needsText, OUTLOOK, outlookOf } from './in-place.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
 import { followLost } from './search.ts';
 import { successorBlobs } from './successors.ts';
-
-interface CitedFile {
-  job: Job;
-  part: Part;
-  before: Entry;
-  after?: Entry;
-}
 
 function citedFiles(job: Job, lookup: Lookup): CitedFile[] {
   const parts = splitPath(job.path, (file) => {
@@ -44,60 +31,12 @@ function citedFiles(job: Job, lookup: Lookup): CitedFile[] {
   });
 }
 
-const needsText = ({ part, before, after }: CitedFile) =>
-  before.kind === 'file' && (part.selectors.length > 0 || before.id !== after?.id);
-
-function hasOverlongLine(document: Document | undefined): boolean {
-  return document?.isBinary === false && document.lines.some(({ length }) => length > LIMITS.citedLineCharacters);
-}
-
-/** The file's items, or what is wrong with the citation. */
-function compareInPlace(workspace: Workspace, cited: CitedFile): Job['items'] | string {
-  const { job, part, before, after } = cited;
-  if (!needsText(cited)) return [cited];
-  const [document, home] = [before, after].map((entry) => entry && workspace.document(part.file, entry.id));
-  if (!document || (after && !home))
-    return `${part.file} is over the limit of ${megabytes(LIMITS.citedFileBytes)} for a cited file`;
-  if ([document, home].some(hasOverlongLine))
-    return `${part.file} has a line over the limit of ${LIMITS.citedLineCharacters} characters`;
-  const targets = resolveTargets(job.path, part, document);
-  if (typeof targets === 'string') return targets;
-  return targets.map((target) => {
-    const item = { job, target, id: before.id, home, ...(home && judgeAtHome(target, home)) };
-    return { ...item, nearby: item.judgement && nearbyOf(item) };
-  });
-}
-
-/** A file's citations are taken together, while its trees are still in memory. */
-async function compareAllInPlace(workspace: Workspace, files: CitedFile[]): Promise<void> {
-  const results = new Map<CitedFile, ReturnType<typeof compareInPlace>>();
-  const together = [...groupBy(files, ({ part }) => part.file).values()].flat();
-  await workspace.each(together, (cited) => results.set(cited, compareInPlace(workspace, cited)));
-  for (const cited of files) {
-    const result = results.get(cited) ?? [];
-    if (typeof result === 'string') cited.job.finding ??= uncompared('broken', result);
-    else cited.job.items.push(...result);
-  }
-}
-
-/** A cheap guess, which decides only the order of the work. */
-function likelyHolds(workspace: Workspace, cited: CitedFile): boolean {
-  const { part, before, after } = cited;
-  if (before.id === after?.id) return true;
-  const [document, home] = [before, after].map(
-    (entry) => entry && needsText(cited) && workspace.document(part.file, entry.id),
-  );
-  const spans = part.selectors.map(({ text }) => parseRange(text));
-  return Boolean(
-    document && home && spans.length && spans.every((span) => span && exactSpans(document.at(span), home).length),
-  );
-}
+const isLost = (item: Item | EntryItem) => (isTextItem(item) ? !item.judgement : !item.after);
 
 /** Whatever is still open after the comparison in place: the search, the commits, and the findings. */
 async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>): Promise<void> {
   const open = () => jobs.filter(({ finding }) => !finding);
   const items = () => open().flatMap((job) => job.items);
-  const isLost = (item: Item | EntryItem) => (isTextItem(item) ? !item.judgement : !item.after);
   const searched = new Set(
     items()
       .filter(isLost)
@@ -122,8 +61,34 @@ async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>)
   );
 }
 
-// Work that needs no more from the network waits its turn here, and so delays no repository's next request.
-const inBackground = pLimit(1);
+// For all repositories: what will need more requests goes first, and the rest is compared while those are under way.
+const comparisons = new PQueue({ concurrency: 1 });
+
+async function compareByOutlook(workspace: Workspace, files: CitedFile[], keys: Map<Job, string>): Promise<void> {
+  const byJob = [...groupBy(files, ({ job }) => job)];
+  const tiers = groupBy(byJob, ([, own]) => Math.max(...own.map((cited) => outlookOf(workspace, cited))));
+  const compared = async (priority: number) => {
+    const tier = tiers.get(priority) ?? [];
+    if (tier.length)
+      await comparisons.add(
+        () =>
+          compareInPlace(
+            workspace,
+            tier.flatMap(([, own]) => own),
+          ),
+        { priority },
+      );
+    return tier.map(([job]) => job);
+  };
+  const first = compared(OUTLOOK.lost).then((jobs) => groupBy(jobs, ({ items }) => items.some(isLost)));
+  await allEnded([
+    first.then((jobs) => finish(workspace, jobs.get(true) ?? [], keys)),
+    Promise.all([first, compared(OUTLOOK.changed)]).then(([jobs, changed]) =>
+      finish(workspace, [...(jobs.get(false) ?? []), ...changed], keys),
+    ),
+    compared(OUTLOOK.holds).then((jobs) => finish(workspace, jobs, keys)),
+  ]);
+}
 
 /** Gives every job its finding. */
 export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<void> {
@@ -151,24 +116,7 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
     .filter((cited) => needsText(cited) && !cited.after)
     .map(({ job, part, before }) => ({ job, file: part.file, id: before.id }));
   ids.push(...(await successorBlobs(workspace, deleted)));
-  await allEnded([workspace.blobs.load(ids), ...(files.length ? [startParsers()] : [])]);
-
-  // What will need more requests goes first, so that the rest is compared while those are under way.
-  const urgent = new Set(files.filter((cited) => !likelyHolds(workspace, cited)).map(({ job }) => job));
-  const compareSide = (side: boolean) =>
-    compareAllInPlace(
-      workspace,
-      files.filter(({ job }) => urgent.has(job) === side),
-    );
-  await compareSide(true);
-  await allEnded([
-    finish(workspace, [...urgent], keys),
-    inBackground(compareSide, false).then(() =>
-      finish(
-        workspace,
-        jobs.filter((job) => !urgent.has(job)),
-        keys,
-      ),
-    ),
-  ]);
+  const edited = files.filter(({ before, after }) => before.id !== after?.id).map(({ part }) => part.file);
+  await allEnded([workspace.blobs.load(ids), ...(files.length ? [startParsers(), warmUp(edited)] : [])]);
+  await compareByOutlook(workspace, files, keys);
 }

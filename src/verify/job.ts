@@ -54,6 +54,8 @@ export function isTextItem(item: Item | EntryItem): item is Item {
   return 'target' in item;
 }
 
+let pausedAt = 0;
+
 /** A repository whose pins and tips are in its store. */
 export class Workspace {
   private readonly documents = new Map<string, Document | undefined>();
@@ -95,7 +97,6 @@ export class Workspace {
 
   /** Does pure work for each. A failure, as of a parser, leaves that one job unreachable. */
   async each<T extends { job: Job }>(items: T[], work: (item: T) => void): Promise<void> {
-    let pausedAt = performance.now();
     for (const item of items) {
       try {
         if (!item.job.finding) work(item);

@@ -24,10 +24,11 @@ function changedFiles(changes: Change[]): ChangedFile[] {
 
 export const keyOf = ({ pin, tip }: Job, file: string) => `${pin} ${tip} ${file}`;
 
+const fileLists = new WeakMap<Change[], ChangedFile[]>();
+
 export async function changedFilesFor(workspace: Workspace, jobs: Job[]): Promise<(job: Job) => ChangedFile[]> {
   const changesOf = await workspace.changesFor(jobs);
-  const lists = new Map<Change[], ChangedFile[]>();
-  return (job) => remember(lists, changesOf(job), () => changedFiles(changesOf(job)));
+  return (job) => remember(fileLists, changesOf(job), () => changedFiles(changesOf(job)));
 }
 
 export function oncePerFile<T>(compute: (lost: Lost) => T): (lost: Lost) => T {

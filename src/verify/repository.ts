@@ -5,6 +5,7 @@ import { unique } from '../collections.ts';
 import { secondsOf } from '../dates.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { BareRepository } from '../git/bare.ts';
+import { possibleFiles } from '../notes/path.ts';
 import { type Access, Broken } from '../upstream/access.ts';
 import { isOvergrown, noteFreshSize } from '../upstream/growth.ts';
 import { History } from '../upstream/history.ts';
@@ -21,6 +22,9 @@ export interface Surroundings {
   whole: boolean;
   signal?: AbortSignal;
 }
+
+// A quiet night never loads the code that compares.
+const loadComparer = () => import('./answer.ts');
 
 async function attempt(store: BareRepository, remote: Remote, requests: Request[], whole: boolean): Promise<Finding[]> {
   const memo = new Memo(join(store.dir, 'findings'));
@@ -44,9 +48,8 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
     ),
   );
   if (open.size && isOvergrown(store.dir)) throw new Error('the store has outgrown its use');
-  // A quiet night never loads the code that compares.
   const answers = open.size
-    ? await (await import('./answer.ts')).answer({ store, remote, history, memo }, [...open.values()])
+    ? await (await loadComparer()).answer({ store, remote, history, memo }, [...open.values()])
     : undefined;
   memo.save({ onlyUsed: whole });
   if (whole && open.size) noteFreshSize(store.dir);
@@ -66,6 +69,11 @@ export async function verifyRepository(
     const remote = new Remote(repository, access, await access.linkTo(repository), signal);
     return await state.withStore(repository, signal, async (dir) => {
       const warm = existsSync(dir);
+      // There will be something to compare, and until the host answers there is nothing else to do.
+      if (!warm)
+        setImmediate(async () =>
+          (await loadComparer()).warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path))),
+        );
       const once = () => {
         const store = new BareRepository(dir, signal).create();
         return attempt(store, remote, requests, whole).finally(() => store.close());

@@ -1,9 +1,20 @@
 // Fetches what a deleted file may have become, and compares its citations there.
-import { predecessorCandidates, successorCandidates } from '../compare/candidates.ts';
+import { remember } from '../collections.ts';
+import { type ChangedFile, predecessorCandidates, successorCandidates } from '../compare/candidates.ts';
 import { gone, judgeAtHome } from '../compare/judge.ts';
 import { chooseSuccessor, plausibleSuccessors } from '../compare/successor.ts';
 import type { Job, Workspace } from './job.ts';
 import { changedFilesFor, documentsOf, idsOf, keyOf, type Lost, oncePerFile } from './lost.ts';
+
+const rankings = new WeakMap<ChangedFile[], Map<string, ChangedFile[]>>();
+
+function candidatesFor(file: string, id: string, changes: ChangedFile[]): ChangedFile[] {
+  return remember(
+    remember(rankings, changes, () => new Map()),
+    file,
+    () => successorCandidates(file, id, changes),
+  );
+}
 
 /**
  * The blobs that finding the successors of deleted files will most likely need. The trees alone say which,
@@ -19,14 +30,14 @@ export async function successorBlobs(
   );
   const distinct = new Map(deleted.map((cited) => [keyOf(cited.job, cited.file), cited]));
   return [...distinct.values()].flatMap(({ job, file, id }) => {
-    const candidates = successorCandidates(file, id, filesOf(job));
+    const candidates = candidatesFor(file, id, filesOf(job));
     const rivals = candidates.slice(0, 2).flatMap((candidate) => predecessorCandidates(candidate, file, filesOf(job)));
     return [...idsOf(candidates, 'after'), ...idsOf(rivals, 'before')];
   });
 }
 
 export async function findSuccessors(workspace: Workspace, orphans: Lost[]): Promise<void> {
-  const candidatesOf = oncePerFile(({ file, item, changes }) => successorCandidates(file, item.id, changes));
+  const candidatesOf = ({ file, item, changes }: Lost) => candidatesFor(file, item.id, changes);
   await workspace.blobs.load(orphans.flatMap((lost) => idsOf(candidatesOf(lost), 'after')));
   const plausibleOf = oncePerFile((lost) =>
     plausibleSuccessors(lost.item.target.document, documentsOf(workspace, candidatesOf(lost), 'after')).map(

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { PROJECT } from './harness.mjs';
 
@@ -28,3 +29,14 @@ export const corpus = {
   go: (count) => spread(output('go', 'env', 'GOROOT'), 'src/{net/url,strings,bufio,path,sort}/*.go', count),
   rs: () => [readFileSync(join(import.meta.dirname, 'pool.rs'), 'utf8')],
 };
+
+export const SEEDED = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) };
+export const pick = (list, number) => list[number % list.length];
+
+/** Random ranges in these documents. */
+export const citationsIn = (documents) =>
+  fc.tuple(fc.nat(), fc.nat(), fc.nat(14)).map(([which, where, length]) => {
+    const document = pick(documents, which);
+    const first = 1 + (where % document.lines.length);
+    return { document, first, last: Math.min(document.lines.length, first + length) };
+  });

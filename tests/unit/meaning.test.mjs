@@ -66,6 +66,9 @@ test.each([
     'fn f() { vec![g(a), &b]; }',
     'fn f() {\n    vec![\n        g(\n            a,\n        ),\n        &b,\n    ];\n}',
   ],
+  ['a.rs', 'fn f() { let Some(a) = g() else { return }; }', 'fn f() {\n    let Some(a) = g() else { return };\n}'],
+  ['a.cs', 'class A(int b) { int[] c = [b, 1]; }', 'class A(int b)\n{\n    int[] c = [b, 1];\n}'],
+  ['a.ts', 'const limits = { low: 1, high: 2 };', 'const limits = {\n  low: 1,\n  high: 2,\n};'],
   ['a.yml', "a:\n    b: 'x'", 'a:\n  b: "x"'],
   ['a.json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'],
   ['a.md', '* one two\n  three', '- one\n  two three'],
@@ -82,6 +85,12 @@ test.each([
     'a.c',
     'int a;\nint first_value = 1;\nint second_value = 2;\n',
     'int a;\n#if 0\nint first_value = 1;\nint second_value = 2;\n#endif\n',
+  ],
+  [
+    '#if false',
+    'a.cs',
+    'class A {\nint firstValue = 1;\nint secondValue = 2;\n}\n',
+    'class A {\n#if false\nint firstValue = 1;\nint secondValue = 2;\n#endif\n}\n',
   ],
   [
     'a condition, in Python',
@@ -111,4 +120,10 @@ test('a short line that changed is not taken for its twin at another depth', () 
   const text = (word) =>
     `function f() {\n  for (const a of all) {\n    if (finished === true) {\n      continue;\n    }\n    if (more) {\n      if (finished === true) {\n        ${word};\n      }\n    }\n  }\n}\n`;
   expect(judge('a.js', text('continue'), text('break'), '8')).toMatchObject({ verdict: 'changed', lines: [8, 8] });
+});
+
+test('a row of a table does not name the same key in the other rows', () => {
+  const before = `const rows = [\n  { name: 'a', limit: MOST },\n  { name: 'b', limit: 2 },\n];\nconst MOST = 1;\n`;
+  const { nearby } = judge('a.ts', before, before.replace('limit: 2', 'limit: 3').replace('= 1', '= 4'), '2');
+  expect(nearby.map(({ symbol }) => symbol)).toEqual(['MOST']);
 });

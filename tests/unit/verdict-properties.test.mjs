@@ -1,21 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definitionsOf } from '../../src/compare/symbols.ts';
-import { corpus } from '../support/corpus.mjs';
+import { citationsIn, corpus, pick, SEEDED } from '../support/corpus.mjs';
 import { HOLDS } from '../support/harness.mjs';
 import { documentOf, judge } from '../support/texts.mjs';
 
-const SEEDED = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) };
 const documents = ['ts', 'js', 'rs'].flatMap((extension) =>
   corpus[extension](12).map((text, i) => documentOf(`f${i}.${extension}`, text)),
 );
-const pick = (list, number) => list[number % list.length];
 
-const citations = fc.tuple(fc.nat(), fc.nat(), fc.nat(14)).map(([which, where, length]) => {
-  const document = pick(documents, which);
-  const first = 1 + (where % document.lines.length);
-  return { document, first, last: Math.min(document.lines.length, first + length) };
-});
+const citations = citationsIn(documents);
 
 test('no change of one token inside a citation holds', () => {
   const property = fc.property(citations, fc.nat(), fc.boolean(), ({ document, first, last }, which, drop) => {

@@ -48,7 +48,7 @@ const c = {
   wrappers: 'template_declaration',
 };
 
-/** By grammar, as @cursorless/tree-sitter-wasms names them. */
+/** By the name of the grammar. */
 const TABLE: Record<string, Row> = {
   python: {
     extensions: 'py pyi',
@@ -91,7 +91,7 @@ const TABLE: Record<string, Row> = {
     extensions: 'cs',
     functions: 'method_declaration constructor_declaration local_function_statement property_declaration',
     containers:
-      'class_declaration struct_declaration interface_declaration enum_declaration record_declaration record_struct_declaration delegate_declaration',
+      'class_declaration struct_declaration interface_declaration enum_declaration record_declaration delegate_declaration',
     values: 'field_declaration event_field_declaration event_declaration enum_member_declaration',
   },
   kotlin: {

@@ -43,6 +43,9 @@ interface Position {
 /** The comma of `(a,)` and `grid[a,]` makes a tuple. */
 function makesTuple(parent: Node, children: Node[]): boolean {
   if (children.filter(({ type }) => type === ',').length > 1) return false;
+  // In a Rust macro, brackets that follow a name are a call.
+  if (parent.type === 'token_tree')
+    return children[0]?.type === '(' && parent.parent?.type === 'token_tree' && !followsName(parent);
   return /^(tuple|tuple_expression|tuple_type|tuple_pattern|pattern_list|expression_list|subscript|block_parameters)$/.test(
     parent.type,
   );
@@ -52,7 +55,7 @@ export function isOptional({ parent, children, index, transparent }: Position, l
   const type = children[index]?.type ?? '';
   const python = language.grammar === 'python';
   if (type === ';') return language.free.includes('semicolons') && !/^for_(statement|clause)$/.test(parent.type);
-  if (type === ',' && parent.type !== 'token_tree') {
+  if (type === ',') {
     if (/^(object_type|interface_body|match_arm)$/.test(parent.type)) return true;
     let after = index + 1;
     while (children[after]?.type.endsWith('comment')) after++;
@@ -84,12 +87,6 @@ export function spellingOf({ type }: Node, parent: Node | undefined, source: str
   if (/^list_marker_(star|minus|plus)$/.test(type)) return '-';
   if (parent?.type === 'pipe_table_delimiter_cell' && type === '-') return '';
   return /^(list_marker|block_quote_marker|atx_h)/.test(type) ? source.trim() : source;
-}
-
-/** The punctuation between two nodes in a Rust macro, which its grammar leaves out. A call or a list may end in a comma. */
-export function macroPunctuation(gap: string, tree: Node, isLast: boolean): string {
-  const mayBeTuple = tree.firstChild?.type === '(' && tree.parent?.type === 'token_tree' && !followsName(tree);
-  return (isLast && !mayBeTuple ? gap.replace(/,(\s*)$/, '$1') : gap).replaceAll(',', ' , ');
 }
 
 function followsName({ previousSibling, startIndex }: Node): boolean {

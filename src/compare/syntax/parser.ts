@@ -1,11 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Parser, Tree } from 'web-tree-sitter';
-import { remember } from '../../collections.ts';
+import { remember, unique } from '../../collections.ts';
 import { messageOf } from '../../errors.ts';
+import { languageOf } from './languages.ts';
 
 const MOST_PARSE_MS = 20_000;
+/** The other package's builds of these fail on everyday code, such as Rust's `let … else`. */
+const NEWER: Record<string, string> = {
+  rust: '@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm',
+  c_sharp: '@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm',
+};
+/** Enough work for V8 to optimise the runtime. */
+const EXERCISE = 'a = b(c, "d");\n'.repeat(500);
 const parsers = new Map<string, Parser>();
 let runtime: typeof import('web-tree-sitter') | undefined;
 let starting: Promise<void> | undefined;
@@ -25,7 +34,9 @@ export function startParsers(): Promise<void> {
 
 function loadParser(grammar: string): Parser {
   if (!runtime) throw new Error('tree-sitter did not start');
-  const file = createRequire(import.meta.url).resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
+  const file = createRequire(import.meta.url).resolve(
+    NEWER[grammar] ?? `@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`,
+  );
   return new runtime.Parser().setLanguage(runtime.Language.loadSync(new WebAssembly.Module(readFileSync(file))));
 }
 
@@ -41,4 +52,15 @@ export function parse(grammar: string, text: string, earlier?: Tree): Tree {
     parsers.delete(grammar); // it would resume the failed parse
     throw new Error(`the ${grammar} parser failed: ${messageOf(error)}`);
   }
+}
+
+/** Loads and compiles these files' grammars ahead of need. It never fails: the parse that needs one reports that. */
+export async function warmUp(files: string[]): Promise<void> {
+  try {
+    await startParsers();
+    for (const grammar of unique(files.flatMap((file) => languageOf(file)?.grammar ?? []))) {
+      if (!parsers.has(grammar)) parse(grammar, EXERCISE).delete();
+      await setImmediate();
+    }
+  } catch {}
 }

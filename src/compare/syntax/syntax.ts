@@ -1,7 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { remember } from '../../collections.ts';
+import { digest } from '../../digest.ts';
 import type { Span } from '../document.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
+import { foldFinder, liesInCode, withoutFolds } from './folds.ts';
 import { findHeadings } from './headings.ts';
 import type { Language } from './languages.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
@@ -20,14 +22,44 @@ export class Syntax {
     readonly language: Language,
     private readonly source: Source,
     private readonly recall: Recall,
+    private readonly foldedFrom?: { whole: Syntax; folds: Span[] },
   ) {}
+
+  /** What finds the lines that can be folded in a stretch. Prose and YAML have no statements. */
+  foldFinder(): (stretch: Span) => Span[] {
+    return this.language.indented && this.language.grammar !== 'python'
+      ? () => []
+      : foldFinder(this.source, this.language);
+  }
+
+  /** Parsed without these lines. Its outline lacks them, and other questions about them go to the whole text. */
+  folded(folds: Span[]): Syntax {
+    const key = digest(folds);
+    const recall: Recall = (question, answer) => this.recall(`${question} without ${key}`, answer);
+    return new Syntax(this.language, withoutFolds(this.source, folds), recall, {
+      whole: this,
+      folds,
+    });
+  }
+
+  /** The syntax of the text with nothing folded. */
+  get whole(): Syntax {
+    return this.foldedFrom?.whole ?? this;
+  }
+
+  private showing([first, last]: Span): Syntax {
+    return this.foldedFrom?.folds.some(([start, end]) => start <= last && first <= end) ? this.whole : this;
+  }
 
   private get root(): Node {
     return treeOf(this.language.grammar, this.source).rootNode;
   }
 
   get isClean(): boolean {
-    return !this.root.hasError;
+    return this.recall(`${this.language.grammar} clean`, () => {
+      const { root } = this;
+      return !root.hasError && (this.foldedFrom?.folds ?? []).every((fold) => liesInCode(root, fold));
+    });
   }
 
   get hasHeadings(): boolean {
@@ -45,13 +77,15 @@ export class Syntax {
   }
 
   tokens(span: Span): Token[] {
-    return tokensIn(this.root, this.language, this.source.text, span);
+    const { root, source } = this.showing(span);
+    return tokensIn(root, this.language, source.text, span);
   }
 
   /** The nodes that began above a line and hold its first character, outermost first. */
   private around(line: number): Node[] {
-    const start = { row: line - 1, column: Math.max(0, this.source.lines[line - 1]?.search(/\S/) ?? 0) };
-    const { root } = this;
+    const syntax = this.showing([line, line]);
+    const start = { row: line - 1, column: Math.max(0, syntax.source.lines[line - 1]?.search(/\S/) ?? 0) };
+    const { root } = syntax;
     const inner = root.descendantForPosition(start, { ...start, column: start.column + 1 });
     const nodes: Node[] = [];
     for (let node: Node | null = root; inner && node && node.id !== inner.id; ) {
@@ -69,7 +103,8 @@ export class Syntax {
   private findStateAt(line: number): State {
     let state: State = 'code';
     for (const node of this.around(line).filter((outer) => outer.startPosition.row < line - 1)) {
-      const disabled = node.type === 'preproc_if' && node.childForFieldName('condition')?.text === '0';
+      const disabled =
+        node.type === 'preproc_if' && /^(0|false)$/.test(node.childForFieldName('condition')?.text ?? '');
       if (disabled && line - 1 < (node.childForFieldName('alternative')?.startPosition.row ?? line)) return 'comment';
       state = node.type === 'template_substitution' ? 'code' : (literalKind(node.type, this.language) ?? state);
     }

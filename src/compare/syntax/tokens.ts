@@ -3,7 +3,7 @@ import type { Node } from 'web-tree-sitter';
 import type { Span } from '../document.ts';
 import type { Language } from './languages.ts';
 import { commentWords, literalLines } from './literals.ts';
-import { isOptional, isTransparent, macroPunctuation, shapeOf, spellingOf } from './optional.ts';
+import { isOptional, isTransparent, shapeOf, spellingOf } from './optional.ts';
 
 export interface Token {
   text: string;
@@ -17,7 +17,7 @@ export interface Token {
 
 export function literalKind(type: string, { roles }: Language): 'comment' | 'string' | undefined {
   if (type.endsWith('comment')) return 'comment';
-  const isString = /^(\w+_)?(string|string_literal|string_expression|char_literal|text_block)$/.test(type);
+  const isString = /^(\w+_)?(string|string_literal|string_expression|char(acter)?_literal|text_block)$/.test(type);
   return (isString && type !== 'concatenated_string' && type !== 'info_string') || roles.get(type) === 'verbatim'
     ? 'string'
     : undefined;
@@ -57,14 +57,17 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
 
     let [at, row] = [node.startIndex, node.startPosition.row];
     // Some grammars leave text out of their nodes.
-    const emitGap = (end: number, isLast = false) => {
-      const gap = type === 'token_tree' ? macroPunctuation(text.slice(at, end), node, isLast) : text.slice(at, end);
-      const wordsOf = (line: string) =>
-        type === 'token_tree' ? (line.match(/\S+/g) ?? []) : [line.trim()].filter(Boolean);
-      emitLines(gap.split('\n').map(wordsOf), row, faulty);
-    };
+    const emitGap = (end: number) =>
+      emitLines(
+        text
+          .slice(at, end)
+          .split('\n')
+          .map((line) => [line.trim()].filter(Boolean)),
+        row,
+        faulty,
+      );
     for (const [i, child] of children.entries()) {
-      if (child.startIndex > at) emitGap(child.startIndex, i === children.length - 1);
+      if (child.startIndex > at) emitGap(child.startIndex);
       if (child.startPosition.row >= last) return;
       [at, row] = [child.endIndex, child.endPosition.row];
       if (row + 1 < first) continue;

@@ -12,7 +12,7 @@ export interface Source {
 }
 
 // Trees live in WebAssembly memory, which no collector frees.
-const trees = new QuickLRU<Source, Tree>({ maxSize: 24, onEviction: (_, tree) => tree.delete() });
+const trees = new QuickLRU<Source, Tree>({ maxSize: 4, onEviction: (_, tree) => tree.delete() });
 
 function startsOf(lines: string[]): number[] {
   const starts = [0];

@@ -1,0 +1,103 @@
+// Compares each cited file with the file of the same name at the tip. It needs no more than those two.
+import { groupBy } from '../collections.ts';
+import { Alignment } from '../compare/alignment.ts';
+import { exactSpans } from '../compare/copies.ts';
+import type { Document } from '../compare/document.ts';
+import { focusOn } from '../compare/focus.ts';
+import { judgeAtHome } from '../compare/judge.ts';
+import { resolveTargets } from '../compare/targets.ts';
+import type { Entry } from '../git/bare.ts';
+import { LIMITS, megabytes } from '../limits.ts';
+import { type Part, parseRange } from '../notes/path.ts';
+import { nearbyOf } from './finding.ts';
+import { type Item, isTextItem, type Job, type Workspace } from './job.ts';
+import { uncompared } from './report.ts';
+
+export interface CitedFile {
+  job: Job;
+  part: Part;
+  before: Entry;
+  after?: Entry;
+}
+
+/** By how many more requests the code will need. */
+export const OUTLOOK = { holds: 0, changed: 1, lost: 2 };
+
+export const needsText = ({ part, before, after }: CitedFile) =>
+  before.kind === 'file' && (part.selectors.length > 0 || before.id !== after?.id);
+
+function versionsOf(workspace: Workspace, { part, before, after }: CitedFile): (Document | undefined)[] {
+  return [before, after].map((entry) => entry && workspace.document(part.file, entry.id));
+}
+
+/** A cheap guess, which decides only the order of the work. */
+export function outlookOf(workspace: Workspace, cited: CitedFile): number {
+  if (!cited.after) return OUTLOOK.lost;
+  if (cited.before.id === cited.after.id) return OUTLOOK.holds;
+  const [document, home] = needsText(cited) ? versionsOf(workspace, cited) : [];
+  const spans = cited.part.selectors.flatMap(({ text }) => [parseRange(text)].filter((span) => span !== undefined));
+  if (!document || !home || !spans.length) return OUTLOOK.changed;
+  const missing = spans.filter((span) => !exactSpans(document.at(span), home).length);
+  if (!missing.length) return OUTLOOK.holds;
+  const alignment = Alignment.of(document.whole, home.whole);
+  return missing.some(([first, last]) => alignment.kept([first, Math.min(last, document.lines.length)]) < 0.5)
+    ? OUTLOOK.lost
+    : OUTLOOK.changed;
+}
+
+function hasOverlongLine(document: Document | undefined): boolean {
+  return document?.isBinary === false && document.lines.some(({ length }) => length > LIMITS.citedLineCharacters);
+}
+
+/** The file's items, or what is wrong with the citation. */
+function itemsOf(workspace: Workspace, cited: CitedFile): Job['items'] | string {
+  const { job, part, before, after } = cited;
+  if (!needsText(cited)) return [cited];
+  const [document, home] = versionsOf(workspace, cited);
+  if (!document || (after && !home))
+    return `${part.file} is over the limit of ${megabytes(LIMITS.citedFileBytes)} for a cited file`;
+  if ([document, home].some(hasOverlongLine))
+    return `${part.file} has a line over the limit of ${LIMITS.citedLineCharacters} characters`;
+  const targets = resolveTargets(job.path, part, document);
+  return typeof targets === 'string' ? targets : targets.map((target) => ({ job, target, id: before.id, home }));
+}
+
+/** Items between the same two versions share one focus. */
+async function judgeTogether(workspace: Workspace, items: Item[]): Promise<void> {
+  const [first] = items;
+  if (!first?.home) return;
+  const [document, home] = focusOn(
+    items.map(({ target }) => target),
+    first.target.document,
+    first.home,
+  );
+  await workspace.each(items, (item) => {
+    const target = { ...item.target, document };
+    Object.assign(item, judgeAtHome(target, home));
+    item.nearby = item.judgement && nearbyOf({ ...item, target });
+  });
+}
+
+/** Gives the files' jobs their items, with a judgement for each that is settled in its own file. */
+export async function compareInPlace(workspace: Workspace, files: CitedFile[]): Promise<void> {
+  const opened = new Map<CitedFile, ReturnType<typeof itemsOf>>();
+  // A file's citations are taken together, while its trees are still in memory.
+  for (const sameFile of groupBy(files, ({ part }) => part.file).values()) {
+    for (const sameVersions of groupBy(sameFile, ({ before, after }) => `${before.id} ${after?.id}`).values()) {
+      await workspace.each(sameVersions, (cited) => opened.set(cited, itemsOf(workspace, cited)));
+      const results = sameVersions.map((cited) => opened.get(cited) ?? []);
+      await judgeTogether(
+        workspace,
+        results
+          .filter((result) => typeof result !== 'string')
+          .flat()
+          .filter(isTextItem),
+      );
+    }
+  }
+  for (const cited of files) {
+    const result = opened.get(cited) ?? [];
+    if (typeof result === 'string') cited.job.finding ??= uncompared('broken', result);
+    else cited.job.items.push(...result);
+  }
+}

@@ -44,5 +44,8 @@ export async function allEnded(promises: Promise<unknown>[]): Promise<void> {
 /** Works its value out when it is first asked for. */
 export function once<T>(compute: () => T): () => T {
   let known: { value: T } | undefined;
-  return () => (known ??= { value: compute() }).value;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
 }

@@ -76,6 +76,7 @@ export async function verifyRepository(
         );
       const once = () => {
         const store = new BareRepository(dir, signal).create();
+        if (!warm) setImmediate(() => store.open());
         return attempt(store, remote, requests, whole).finally(() => store.close());
       };
       try {

@@ -4,37 +4,50 @@ import { diffArrays } from 'diff';
 const MOST_EDITS = 300;
 const DEEPEST = 6;
 
-type Pair = [before: number, after: number];
+/** A line of each side, and the anchor before it in the longest run that ends here. */
+interface Anchor {
+  x: number;
+  y: number;
+  previous?: Anchor;
+}
 
-/** The longest run of pairs that rises on both sides. */
-function longestRising(pairs: Pair[]): Pair[] {
-  interface Link {
-    pair: Pair;
-    previous?: Link;
-  }
-  const tails: Link[] = [];
-  for (const pair of pairs) {
-    let [low, high] = [0, tails.length];
+/** The longest run of anchors that rises on both sides. */
+function longestRising(anchors: Anchor[]): Anchor[] {
+  const tails: Anchor[] = [];
+  for (const anchor of anchors) {
+    let high = tails.length;
+    // Most lines keep their order, so the end is tried first.
+    let low = (tails[high - 1]?.y ?? -1) < anchor.y ? high : 0;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((tails[middle]?.pair[1] ?? 0) < pair[1]) low = middle + 1;
+      if ((tails[middle]?.y ?? 0) < anchor.y) low = middle + 1;
       else high = middle;
     }
-    tails[low] = { pair, previous: tails[low - 1] };
+    anchor.previous = low ? tails[low - 1] : undefined;
+    tails[low] = anchor;
   }
-  const run: Pair[] = [];
-  for (let link = tails.at(-1); link; link = link.previous) run.push(link.pair);
+  const run: Anchor[] = [];
+  for (let anchor = tails.at(-1); anchor; anchor = anchor.previous) run.push(anchor);
   return run.reverse();
 }
 
-/** Each line's index, or -1 if it is there more than once. */
-function uniqueLines(lines: string[], start: number, end: number): Map<string, number> {
-  const places = new Map<string, number>();
-  for (let i = start; i < end; i++) {
-    const line = lines[i] ?? '';
-    places.set(line, places.has(line) ? -1 : i);
+/** The lines that are there once on each side. Nothing if the sides share no line at all. */
+function anchorsIn(a: string[], b: string[], i: number, j: number, endA: number, endB: number): Anchor[] | undefined {
+  const TWICE = -2;
+  const seen = new Map<string, Anchor>();
+  for (let x = i; x < endA; x++) {
+    const known = seen.get(a[x] ?? '');
+    if (known) known.x = TWICE;
+    else seen.set(a[x] ?? '', { x, y: -1, previous: undefined });
   }
-  return places;
+  let shared = false;
+  for (let y = j; y < endB; y++) {
+    const known = seen.get(b[y] ?? '');
+    if (!known) continue;
+    known.y = known.y === -1 ? y : TWICE;
+    shared = true;
+  }
+  return shared ? [...seen.values()].filter(({ x, y }) => x >= 0 && y >= 0 && /\w/.test(a[x] ?? '')) : undefined;
 }
 
 /**
@@ -44,25 +57,19 @@ function uniqueLines(lines: string[], start: number, end: number): Map<string, n
 export function alignLines(a: string[], b: string[]): Int32Array {
   const map = new Int32Array(a.length).fill(-1);
 
-  function align(from: Pair, to: Pair, depth: number): void {
-    let [[i, j], [endA, endB]] = [from, to];
+  function align(i: number, j: number, endA: number, endB: number, depth: number): void {
     while (i < endA && j < endB && a[i] === b[j]) map[i++] = j++;
     while (i < endA && j < endB && a[endA - 1] === b[endB - 1]) map[--endA] = --endB;
-    if (i === endA || j === endB) return;
-    const inB = uniqueLines(b, j, endB);
-    const shared = [...uniqueLines(a, i, endA)].filter(([line]) => inB.has(line));
-    if (!shared.length) return;
-    const pairs = shared.flatMap(([line, at]): Pair[] => {
-      const other = inB.get(line) ?? -1;
-      return at >= 0 && other >= 0 && /\w/.test(line) ? [[at, other]] : [];
-    });
-    if (pairs.length && depth < DEEPEST) {
-      for (const [x, y] of longestRising(pairs)) {
-        align([i, j], [x, y], depth + 1);
+    const anchors = i < endA && j < endB && anchorsIn(a, b, i, j, endA, endB);
+    if (!anchors) return;
+    if (anchors.length && depth < DEEPEST) {
+      for (const { x, y } of longestRising(anchors)) {
+        align(i, j, x, y, depth + 1);
         map[x] = y;
-        [i, j] = [x + 1, y + 1];
+        i = x + 1;
+        j = y + 1;
       }
-      align([i, j], [endA, endB], depth + 1);
+      align(i, j, endA, endB, depth + 1);
       return;
     }
     for (const { added, removed, count } of diffArrays(a.slice(i, endA), b.slice(j, endB), {
@@ -74,6 +81,6 @@ export function alignLines(a: string[], b: string[]): Int32Array {
     }
   }
 
-  align([0, 0], [a.length, b.length], 0);
+  align(0, 0, a.length, b.length, 0);
   return map;
 }

@@ -88,12 +88,12 @@ export function sameness(a: Excerpt, b: Excerpt): Sameness | undefined {
   return same ? 'reformatted' : undefined;
 }
 
-const skeletons = new WeakMap<Document, { letters: string; ends: number[] }>();
+const skeletons = new WeakMap<Document['lines'], { letters: string; ends: number[] }>();
 
 /** The stretches of `document` that have the same letters. Only there can the tokens be the same. */
 export function sameLetterSpans(cited: Excerpt, document: Document): Span[] {
   const wanted = lettersOf(textOf(cited));
-  const { letters, ends } = remember(skeletons, document, () => {
+  const { letters, ends } = remember(skeletons, document.lines, () => {
     const lines = lettersByLine(document.text);
     let total = 0;
     return { letters: lines.join(''), ends: lines.map(({ length }) => (total += length)) };

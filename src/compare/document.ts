@@ -34,10 +34,9 @@ export class Document {
     text: string,
     recall: Recall = (_, answer) => answer(),
   ) {
-    this.text = text
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r\n', '\n')
-      .replace(/\r?\n?$/, '');
+    const plain = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    const lastLineEnd = /\r?\n?$/.exec(plain.slice(-2))?.[0] ?? '';
+    this.text = plain.slice(0, plain.length - lastLineEnd.length);
     this.lines = this.text || text ? this.text.split('\n') : [];
     this.parsed = once(() => syntaxOf(this, recall));
   }

@@ -30,8 +30,9 @@ function sharedRuns(was: Side, is: Side, alignment: Alignment): [Span[], Span[]]
     if (open?.span[1] === line - 1 && open.shift === now - line) open.span[1] = line;
     else stretches.push({ span: [line, line], shift: now - line });
   }
+  const statements = was.syntax.statements();
   const runs = stretches.flatMap(({ span, shift }) =>
-    runsIn(span, was.lines, was.syntax.statements()).map((run) => ({ run, shift })),
+    runsIn(span, was.lines, statements).map((run) => ({ run, shift })),
   );
   return [runs.map(({ run }) => run), runs.map(({ run: [first, last], shift }) => [first + shift, last + shift])];
 }
@@ -39,10 +40,11 @@ function sharedRuns(was: Side, is: Side, alignment: Alignment): [Span[], Span[]]
 /** A function that holds no cited code matters only by its name and its extent, so its body goes too. */
 function folded({ lines, syntax, cited }: Side, shared: Span[]): Syntax {
   const folds: Fold[] = shared.map((span) => ({ span }));
+  const statements = syntax.statements(folds);
   const hidden = marked(lines, shared);
-  for (const body of syntax.statements().bodies) {
+  for (const body of statements.bodies) {
     if (hidden[body[0]] || cited.subarray(body[0], body[1] + 1).includes(1)) continue;
-    for (const span of runsIn(body, lines, syntax.statements())) {
+    for (const span of runsIn(body, lines, statements)) {
       folds.push({ span, local: true });
       hidden.fill(1, span[0], span[1] + 1);
     }

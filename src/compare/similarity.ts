@@ -4,8 +4,8 @@ import { type Document, type Excerpt, lengthOf, type Span, withoutBlankEnds } fr
 
 type Bag = { counts: Map<number, number>; size: number };
 
-const featureLists = new WeakMap<Document, number[][]>();
-const bags = new WeakMap<Document, Map<string, Bag>>();
+const readers = new WeakMap<Document['lines'], (line: number) => number[]>();
+const bags = new WeakMap<Document['lines'], Map<string, Bag>>();
 const SMALL_INTEGER = 0x3fffffff;
 
 const isWordCharacter = (code: number) =>
@@ -28,20 +28,22 @@ function featuresOf(line: string): number[] {
   return features;
 }
 
-function featuresAt(document: Document, line: number): number[] {
-  const lists = remember(featureLists, document, () => new Array(document.lines.length));
-  lists[line - 1] ??= featuresOf(document.lines[line - 1] ?? '');
-  return lists[line - 1] ?? [];
+function featuresIn({ lines }: Document): (line: number) => number[] {
+  return remember(readers, lines, () => {
+    const known: number[][] = new Array(lines.length + 1);
+    return (line) => (known[line] ??= featuresOf(lines[line - 1] ?? ''));
+  });
 }
 
 function bagOf({ document, span }: Excerpt): Bag {
   return remember(
-    remember(bags, document, () => new Map()),
+    remember(bags, document.lines, () => new Map()),
     String(span),
     () => {
       const bag: Bag = { counts: new Map(), size: 0 };
+      const featuresAt = featuresIn(document);
       for (let line = span[0]; line <= span[1]; line++) {
-        for (const feature of featuresAt(document, line)) {
+        for (const feature of featuresAt(line)) {
           bag.counts.set(feature, (bag.counts.get(feature) ?? 0) + 1);
           bag.size++;
         }
@@ -64,18 +66,17 @@ export function similarity(a: Excerpt, b: Excerpt): number {
 class Window {
   private readonly counts = new Map<number, number>();
   private readonly wanted: Bag;
+  private readonly featuresAt: (line: number) => number[];
   private shared = 0;
   private size = 0;
 
-  constructor(
-    wanted: Excerpt,
-    private readonly document: Document,
-  ) {
+  constructor(wanted: Excerpt, document: Document) {
+    this.featuresAt = featuresIn(document);
     this.wanted = bagOf(wanted);
   }
 
   change(line: number, by: 1 | -1): void {
-    for (const feature of featuresAt(this.document, line)) {
+    for (const feature of this.featuresAt(line)) {
       this.size += by;
       const most = this.wanted.counts.get(feature);
       if (!most) continue;

@@ -24,16 +24,21 @@ export type Lookup = (commit: string, file: string) => Entry | undefined;
 const ABSENT = /^0+$/;
 const ID_BYTES = 20;
 
-function parseTree(tree: Buffer): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  for (let at = 0; at < tree.length; ) {
-    const space = tree.indexOf(32, at);
-    const end = tree.indexOf(0, space);
-    const id = tree.toString('hex', end + 1, end + 1 + ID_BYTES);
-    entries.set(tree.toString('utf8', space + 1, end), entryOf(tree.toString('latin1', at, space), id));
+/** Finds a tree's entries by name. Most are never asked for, so only their places are noted. */
+function parseTree(tree: Buffer): (name: string) => Entry | undefined {
+  const text = tree.toString('latin1');
+  const starts = new Map<string, number>();
+  for (let at = 0; at < text.length; ) {
+    const end = text.indexOf('\0', at);
+    starts.set(text.slice(text.indexOf(' ', at) + 1, end), at);
     at = end + 1 + ID_BYTES;
   }
-  return entries;
+  return (name) => {
+    const at = starts.get(Buffer.from(name).toString('latin1'));
+    if (at === undefined) return undefined;
+    const id = text.indexOf('\0', at) + 1;
+    return entryOf(text.slice(at, text.indexOf(' ', at)), tree.toString('hex', id, id + ID_BYTES));
+  };
 }
 
 function foldersAbove(file: string): string[] {
@@ -46,7 +51,7 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
   const names = unique(askable.flatMap(([commit, file]) => foldersAbove(file).map((folder) => `${commit}:${folder}`)));
   const objects = await store.objects(names);
   const raw = new Map(names.map((name, i) => [name, objects[i]]));
-  const parsed = new Map<string, Map<string, Entry>>();
+  const parsed = new Map<string, ReturnType<typeof parseTree>>();
   const listing = (name: string) =>
     remember(parsed, name, () => {
       const tree = raw.get(name);
@@ -59,7 +64,7 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
     if (!file) return entry;
     const segments = file.split('/');
     for (const [depth, folder] of foldersAbove(file).entries()) {
-      entry = entry?.kind === 'folder' ? listing(`${commit}:${folder}`).get(segments[depth] ?? '') : undefined;
+      entry = entry?.kind === 'folder' ? listing(`${commit}:${folder}`)(segments[depth] ?? '') : undefined;
     }
     return entry;
   };

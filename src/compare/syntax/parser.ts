@@ -8,6 +8,8 @@ import { messageOf } from '../../errors.ts';
 import { languageOf } from './languages.ts';
 
 const MOST_PARSE_MS = 20_000;
+/** Left to itself the library copies ten times as much, each time that the parser skips ahead or steps back. */
+const CHARACTERS_A_READ = 512;
 /** The other package's builds of these fail on everyday code, such as Rust's `let … else`. */
 const NEWER: Record<string, string> = {
   rust: '@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm',
@@ -45,7 +47,9 @@ export function parse(grammar: string, text: string, earlier?: Tree): Tree {
   try {
     const deadline = performance.now() + MOST_PARSE_MS;
     const parser = remember(parsers, grammar, () => loadParser(grammar));
-    const tree = parser.parse(`${text}\n`, earlier, { progressCallback: () => performance.now() > deadline });
+    const ended = `${text}\n`;
+    const read = (index: number) => ended.slice(index, index + CHARACTERS_A_READ);
+    const tree = parser.parse(read, earlier, { progressCallback: () => performance.now() > deadline });
     if (!tree) throw new Error(`it took over ${MOST_PARSE_MS / 1000} s`);
     return tree;
   } catch (error) {

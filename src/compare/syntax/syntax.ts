@@ -1,12 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import { once, remember } from '../../collections.ts';
+import { remember } from '../../collections.ts';
 import { digest } from '../../digest.ts';
 import type { Span } from '../document.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
 import { type Fold, isSound, withoutFolds } from './folds.ts';
 import { findHeadings } from './headings.ts';
 import type { Language } from './languages.ts';
-import { findStatements } from './statements.ts';
+import { findStatements, type Statements } from './statements.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
 
@@ -18,7 +18,7 @@ export type Recall = <T>(question: string, answer: () => T) => T;
 /** What a parser can tell about one text. */
 export class Syntax {
   private readonly found = new Map<boolean, Definition[]>();
-  readonly statements = once(() => findStatements(this.source, this.language));
+  private allStatements?: Statements;
 
   constructor(
     readonly language: Language,
@@ -26,6 +26,12 @@ export class Syntax {
     private readonly recall: Recall,
     private readonly foldedFrom?: { whole: Syntax; folds: Fold[] },
   ) {}
+
+  /** Those in `unwanted` may be missing, which saves looking at their lines. */
+  statements(unwanted: Fold[] = []): Statements {
+    if (!unwanted.length) this.allStatements ??= findStatements(this.source, this.language);
+    return this.allStatements ?? findStatements(withoutFolds(this.source, unwanted), this.language);
+  }
 
   /** Parsed without these lines. Its outline lacks them, and other questions about them go to the whole text. */
   folded(folds: Fold[]): Syntax {

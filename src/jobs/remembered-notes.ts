@@ -1,3 +1,4 @@
+import { digest } from '../digest.ts';
 import type { Note } from '../notes/note.ts';
 import { readNote } from '../notes/read.ts';
 import { type NoteTree, selectNotes } from '../notes/select.ts';
@@ -12,7 +13,7 @@ export async function selectRemembered(tree: NoteTree, names: string[], { cwd, s
   const state = new State(cwd, settings.state);
   const memo = new Memo(state.location('notes'));
   const notes = await selectNotes(tree, names, settings, async (file, bytes, options) => {
-    const key = Memo.key(file, options, bytes.toString('base64'));
+    const key = digest([file, options, bytes.toString('base64')]);
     const known = memo.get<Omit<Note, 'bytes'>>(key);
     if (known) return { ...known, bytes };
     const note = await readNote(file, bytes, options);

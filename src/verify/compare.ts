@@ -2,8 +2,8 @@
 import PQueue from 'p-queue';
 import { allEnded, groupBy } from '../collections.ts';
 import { startParsers, warmUp } from '../compare/syntax/parser.ts';
+import { digest } from '../digest.ts';
 import { possibleFiles, splitPath } from '../notes/path.ts';
-import { Memo } from '../upstream/memo.ts';
 import { type Lookup, readEntries } from '../upstream/trees.ts';
 import { traceCommits } from './commits.ts';
 import { findingOf } from './finding.ts';
@@ -103,10 +103,7 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
   const files = jobs.flatMap((job) => {
     const cited = citedFiles(job, lookup);
     // Code that holds in its own file depends on the two versions of that file alone, whatever else the tip gained.
-    const key = Memo.key(
-      job.path,
-      cited.map(({ part, before, after }) => [part.file, before.id, after?.id]),
-    );
+    const key = digest([job.path, cited.map(({ part, before, after }) => [part.file, before.id, after?.id])]);
     keys.set(job, key);
     job.finding ??= workspace.memo.get<Finding>(key);
     return job.finding ? [] : cited;

@@ -12,7 +12,7 @@ import type { BareRepository, Entry } from '../git/bare.ts';
 import type { Part } from '../notes/path.ts';
 import type { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
-import { Memo } from '../upstream/memo.ts';
+import type { Memo } from '../upstream/memo.ts';
 import { type Change, readChanges } from '../upstream/trees.ts';
 import { type Finding, uncompared, type Verdict } from './report.ts';
 
@@ -74,7 +74,7 @@ export class Workspace {
     return remember(this.documents, `${id} ${file}`, () => {
       const bytes = this.blobs.get(id);
       const recall: Recall = (question, answer) => {
-        const key = Memo.key(id, question);
+        const key = `${id} ${question}`;
         return this.memo.get(key) ?? this.memo.set(key, answer());
       };
       return bytes && Document.decode(file, bytes, recall);

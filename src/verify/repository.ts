@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '../collections.ts';
 import { secondsOf } from '../dates.ts';
+import { digest } from '../digest.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { BareRepository } from '../git/bare.ts';
 import { possibleFiles } from '../notes/path.ts';
@@ -40,7 +41,7 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
   const questions = aims.map((aim, i) => {
     if (isFinding(aim)) return aim;
     const question = { ...aim, tip: tips?.get(aim.ref) ?? '', quotes: requests[i]?.quotes ?? [] };
-    return { ...question, key: Memo.key(question) };
+    return { ...question, key: digest(question) };
   });
   const open = new Map(
     questions.flatMap((question) =>

@@ -26,6 +26,15 @@ export interface NoteChange {
   bytes: Buffer;
 }
 
+/** Whether the branch is the bot's one commit, with just these changes to the notes as they are on the base. */
+export function isBuilt({ sealed, edits }: Branch, changes: NoteChange[]): boolean {
+  const isThere = ({ note, bytes }: NoteChange) => {
+    const edit = edits.get(note.file);
+    return edit?.from === blobId(note.bytes) && edit.bytes.equals(bytes);
+  };
+  return sealed && edits.size === changes.length && changes.every(isThere);
+}
+
 /** The push that makes a branch one commit on the base with these changes. None if it is that already. */
 export function rebuild(
   name: string,
@@ -34,11 +43,7 @@ export function rebuild(
   message: string,
   accepted = false,
 ): Push[] {
-  const isThere = ({ note, bytes }: NoteChange) => {
-    const edit = branch?.edits.get(note.file);
-    return edit?.from === blobId(note.bytes) && edit.bytes.equals(bytes);
-  };
-  if (branch?.sealed && branch.edits.size === changes.length && changes.every(isThere)) return [];
+  if (branch && isBuilt(branch, changes)) return [];
   const files = new Map(changes.map(({ note, bytes }) => [note.file, bytes]));
   return [{ type: 'push', branch: name, lease: branch?.head, commit: { message, files, onTop: false, accepted } }];
 }

@@ -14,7 +14,7 @@ import {
   verifiedBody,
   verifiedTitle,
 } from './bodies/verified.ts';
-import { blobId, type NoteChange, rebuild } from './branches.ts';
+import { blobId, isBuilt, type NoteChange, rebuild } from './branches.ts';
 import { tryEdit } from './cases.ts';
 import { holdsUnsavedWork, isRecent } from './closures.ts';
 import type { Comments } from './comments.ts';
@@ -121,6 +121,17 @@ async function membersOf(
   return fitting.sort((a, b) => (a.note.file < b.note.file ? -1 : 1));
 }
 
+/** Whether all that would change is that notes drop out which were edited on the base and not compared tonight. */
+function onlyAwaitsComparing(branch: Branch, members: Member[], { night, busy }: Surroundings): boolean {
+  const edits = new Map(branch.edits);
+  const staying = new Set(members.map(({ note }) => note));
+  for (const { note, report } of night.subjects) {
+    const outage = report?.outcome === 'blocked' && report.sources.some(({ verdict }) => verdict === 'unreachable');
+    if ((!report || outage) && !staying.has(note) && !busy.has(note)) edits.delete(note.file);
+  }
+  return edits.size < branch.edits.size && isBuilt({ ...branch, edits }, members);
+}
+
 export async function planVerified(surroundings: Surroundings): Promise<VerifiedPlan> {
   const { night, state, closure } = surroundings;
   const { today, settings, named } = night;
@@ -139,6 +150,8 @@ export async function planVerified(surroundings: Surroundings): Promise<Verified
     admitsDue = true;
     members = await membersOf(item, branch, admitsDue, surroundings, problems);
   }
+  if (item && branch && onlyAwaitsComparing(branch, members, surroundings))
+    return { actions: [], problems, wanted: true };
   if (!members.length) {
     const why = 'none of its notes is left to renew';
     const body =

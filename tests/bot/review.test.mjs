@@ -112,6 +112,21 @@ play(
         [[STALE, VERIFIED], heads],
       );
     },
+    'a note that was edited on the base branch waits in its pull request until it can be compared': async (w) => {
+      const { notes } = await afterFirstNight(w);
+      w.write('holds', swap(w.read('holds'), 'title: cited code', 'title: the retry loop'));
+      notes.push();
+      const proposal = async () => [(await notes.pull(VERIFIED))?.body, notes.git('ls-remote', 'origin', VERIFIED)];
+      const before = await proposal();
+      await notes.goodNight('differs');
+      assert.deepEqual(await proposal(), before, 'in a run for another note');
+      w.refuse = () => 503;
+      assert.equal((await notes.night()).code, 2);
+      assert.deepEqual(await proposal(), before, 'in an outage');
+      w.refuse = () => undefined;
+      await notes.goodNight();
+      assert.match(notes.read(VERIFIED, 'holds'), /the retry loop[\s\S]*gate\.py:26-31/);
+    },
     'a run for one note leaves the others as they are': async (w) => {
       const { notes } = await afterFirstNight(w);
       const before = await notes.snapshot();

@@ -3,10 +3,9 @@ import { remember } from '../../collections.ts';
 import { digest } from '../../digest.ts';
 import type { Span } from '../document.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
-import { type Fold, isSound, withoutFolds } from './folds.ts';
+import { foldFinder, liesInCode, withoutFolds } from './folds.ts';
 import { findHeadings } from './headings.ts';
 import type { Language } from './languages.ts';
-import { findStatements, type Statements } from './statements.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
 
@@ -18,24 +17,23 @@ export type Recall = <T>(question: string, answer: () => T) => T;
 /** What a parser can tell about one text. */
 export class Syntax {
   private readonly found = new Map<boolean, Definition[]>();
-  private allStatements?: Statements;
 
   constructor(
     readonly language: Language,
     private readonly source: Source,
     private readonly recall: Recall,
-    private readonly foldedFrom?: { whole: Syntax; folds: Fold[] },
+    private readonly foldedFrom?: { whole: Syntax; folds: Span[] },
   ) {}
 
-  /** Those in `unwanted` may be missing, which saves looking at their lines. */
-  statements(unwanted: Fold[] = []): Statements {
-    if (!unwanted.length) this.allStatements ??= findStatements(this.source, this.language);
-    return this.allStatements ?? findStatements(withoutFolds(this.source, unwanted), this.language);
+  /** What finds the lines that can be folded in a stretch. Prose and YAML have no statements. */
+  foldFinder(): (stretch: Span) => Span[] {
+    return this.language.indented && this.language.grammar !== 'python'
+      ? () => []
+      : foldFinder(this.source, this.language);
   }
 
   /** Parsed without these lines. Its outline lacks them, and other questions about them go to the whole text. */
-  folded(folds: Fold[]): Syntax {
-    if (!folds.length) return this;
+  folded(folds: Span[]): Syntax {
     const key = digest(folds);
     const recall: Recall = (question, answer) => this.recall(`${question} without ${key}`, answer);
     return new Syntax(this.language, withoutFolds(this.source, folds), recall, {
@@ -50,7 +48,7 @@ export class Syntax {
   }
 
   private showing([first, last]: Span): Syntax {
-    return this.foldedFrom?.folds.some(({ span }) => span[0] <= last && first <= span[1]) ? this.whole : this;
+    return this.foldedFrom?.folds.some(([start, end]) => start <= last && first <= end) ? this.whole : this;
   }
 
   private get root(): Node {
@@ -60,7 +58,7 @@ export class Syntax {
   get isClean(): boolean {
     return this.recall(`${this.language.grammar} clean`, () => {
       const { root } = this;
-      return !root.hasError && (this.foldedFrom?.folds ?? []).every((fold) => isSound(root, fold, this.language));
+      return !root.hasError && (this.foldedFrom?.folds ?? []).every((fold) => liesInCode(root, fold));
     });
   }
 

@@ -72,11 +72,15 @@ export class History {
     await this.fetchBounded(wants, `--depth=${FIRST_DEPTH}`);
   }
 
-  /** The commit of each ref (`HEAD`, or a branch in full), with history back to a little before `readAt`. */
-  async fetchTips(refs: string[], readAt: number | undefined): Promise<Map<string, string>> {
+  /**
+   * The commit of each ref (`HEAD`, or a branch in full), with history back to a little before `readAt`.
+   * `onNews` is a hint that new commits are on their way.
+   */
+  async fetchTips(refs: string[], readAt: number | undefined, onNews: () => void): Promise<Map<string, string>> {
     const wants = refs.map(tipSpec);
     const warm = existsSync(join(this.store.dir, 'refs/tips'));
-    if (!warm || !(await this.remote.catchUp(this.store, wants, MOST_NEW_OBJECTS))) {
+    if (!warm) onNews();
+    if (!warm || !(await this.remote.catchUp(this.store, wants, MOST_NEW_OBJECTS, onNews))) {
       await this.fetchSince(wants, readAt && Math.min(readAt, Date.now() / 1000) - MARGIN_SECONDS);
     }
     // Our refs are never packed, and reading them saves a process.

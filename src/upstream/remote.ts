@@ -81,10 +81,14 @@ export class Remote {
   }
 
   /** Fetches all that is new, unless that is over `most` objects. Says whether it did. */
-  async catchUp(store: BareRepository, wants: string[], most: number): Promise<boolean> {
+  async catchUp(store: BareRepository, wants: string[], most: number, onNews: () => void): Promise<boolean> {
+    let requests = 0;
     const tooMany = new AbortController();
     const [args, options] = partialFetch(wants, []);
     const onStderr = (text: string) => {
+      // The first request lists the refs, and only one that moved takes a second.
+      requests += text.split('POST git-upload-pack').length - 1;
+      if (requests > 1) onNews();
       const counts = text.matchAll(/Enumerating objects: (\d+)|Receiving objects: +\d+% \(\d+\/(\d+)/g);
       if ([...counts].some(([, sent, received]) => Number(sent ?? received) > most)) tooMany.abort();
     };

@@ -1,7 +1,7 @@
 // Everything for one cited repository: ask where it is now, and compare only what is not known already.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from '../collections.ts';
+import { once, unique } from '../collections.ts';
 import { secondsOf } from '../dates.ts';
 import { digest } from '../digest.ts';
 import { messageOf, UsageError } from '../errors.ts';
@@ -34,9 +34,13 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
   const aims = requests.map((request) => aimOf(request, refs));
   const wanted = unique(aims.flatMap((aim) => (isFinding(aim) ? [] : [aim.ref])));
   const dates = aims.flatMap((aim, i) => (isFinding(aim) || aim.frozen ? [] : (secondsOf(requests[i]?.date) ?? [])));
-  const tips = wanted.length
-    ? await history.fetchTips(wanted, dates.length ? dates.reduce((a, b) => Math.min(a, b)) : undefined)
-    : undefined;
+  const readAt = dates.length ? dates.reduce((a, b) => Math.min(a, b)) : undefined;
+  // Until the commits are here there is nothing else to do.
+  const prepare = once(() => {
+    store.open();
+    setImmediate(async () => (await loadComparer()).warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path))));
+  });
+  const tips = wanted.length ? await history.fetchTips(wanted, readAt, prepare) : undefined;
 
   const questions = aims.map((aim, i) => {
     if (isFinding(aim)) return aim;
@@ -70,23 +74,17 @@ export async function verifyRepository(
     const remote = new Remote(repository, access, await access.linkTo(repository), signal);
     return await state.withStore(repository, signal, async (dir) => {
       const warm = existsSync(dir);
-      // There will be something to compare, and until the host answers there is nothing else to do.
-      if (!warm)
-        setImmediate(async () =>
-          (await loadComparer()).warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path))),
-        );
-      const once = () => {
+      const inStore = () => {
         const store = new BareRepository(dir, signal).create();
-        if (!warm) setImmediate(() => store.open());
         return attempt(store, remote, requests, whole).finally(() => store.close());
       };
       try {
-        return await once();
+        return await inStore();
       } catch (error) {
         if (!warm || signal?.aborted || error instanceof Broken || error instanceof Unreachable) throw error;
         // Whatever is wrong with the store, it is only a cache.
         rmSync(dir, { recursive: true, force: true });
-        return await once();
+        return await inStore();
       }
     });
   } catch (error) {

@@ -18,7 +18,7 @@ const LONGEST_PARSED_LINE = 250_000;
 function syntaxOf(document: Document, recall: Recall): Syntax | undefined {
   const { file, text, lines } = document;
   const language = languageOf(file);
-  const fits = text.length <= MOST_PARSED_CHARACTERS && lines.every(({ length }) => length <= LONGEST_PARSED_LINE);
+  const fits = text.length <= MOST_PARSED_CHARACTERS && !document.hasLineOver(LONGEST_PARSED_LINE);
   return language && fits && !document.isBinary ? new Syntax(language, { file, text, lines }, recall) : undefined;
 }
 
@@ -48,6 +48,10 @@ export class Document {
 
   get isBinary(): boolean {
     return this.text.slice(0, 8000).includes('\0');
+  }
+
+  hasLineOver(characters: number): boolean {
+    return this.text.length > characters && this.lines.some(({ length }) => length > characters);
   }
 
   /** The lines without their indentation, by which two versions are lined up. */

@@ -46,7 +46,7 @@ export function outlookOf(workspace: Workspace, cited: CitedFile): number {
 }
 
 function hasOverlongLine(document: Document | undefined): boolean {
-  return document?.isBinary === false && document.lines.some(({ length }) => length > LIMITS.citedLineCharacters);
+  return document?.isBinary === false && document.hasLineOver(LIMITS.citedLineCharacters);
 }
 
 /** The file's items, or what is wrong with the citation. */

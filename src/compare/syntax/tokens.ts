@@ -57,15 +57,11 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
 
     let [at, row] = [node.startIndex, node.startPosition.row];
     // Some grammars leave text out of their nodes.
-    const emitGap = (end: number) =>
-      emitLines(
-        text
-          .slice(at, end)
-          .split('\n')
-          .map((line) => [line.trim()].filter(Boolean)),
-        row,
-        faulty,
-      );
+    const emitGap = (end: number) => {
+      const gap = text.slice(at, end);
+      if (!gap.trim()) return;
+      for (const [i, line] of gap.split('\n').entries()) if (line.trim()) emit(line.trim(), row + i, faulty);
+    };
     for (const [i, child] of children.entries()) {
       if (child.startIndex > at) emitGap(child.startIndex);
       if (child.startPosition.row >= last) return;

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from '../collections.ts';
+import { type Origin, recalled } from './recall.ts';
 import { languageOf } from './syntax/languages.ts';
-import { type Recall, Syntax } from './syntax/syntax.ts';
+import { Syntax } from './syntax/syntax.ts';
 
 /** First and last line, counted from 1. */
 export type Span = [first: number, last: number];
@@ -15,11 +16,14 @@ export interface Excerpt {
 const MOST_PARSED_CHARACTERS = 4 * 2 ** 20;
 const LONGEST_PARSED_LINE = 250_000;
 
-function syntaxOf(document: Document, recall: Recall): Syntax | undefined {
+function syntaxOf(document: Document): Syntax | undefined {
   const { file, text, lines } = document;
   const language = languageOf(file);
   const fits = text.length <= MOST_PARSED_CHARACTERS && !document.hasLineOver(LONGEST_PARSED_LINE);
-  return language && fits && !document.isBinary ? new Syntax(language, { file, text, lines }, recall) : undefined;
+  if (!language || !fits || document.isBinary) return undefined;
+  return new Syntax(language, { file, text, lines }, (question, answer) =>
+    recalled(question, [document.whole], answer),
+  );
 }
 
 /** One version of a cited file. Line ends are not text, so it has none but `\n`. */
@@ -32,18 +36,18 @@ export class Document {
   constructor(
     readonly file: string,
     text: string,
-    recall: Recall = (_, answer) => answer(),
+    readonly origin?: Origin,
   ) {
     const plain = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
     const lastLineEnd = /\r?\n?$/.exec(plain.slice(-2))?.[0] ?? '';
     this.text = plain.slice(0, plain.length - lastLineEnd.length);
     this.lines = this.text || text ? this.text.split('\n') : [];
-    this.parsed = once(() => syntaxOf(this, recall));
+    this.parsed = once(() => syntaxOf(this));
   }
 
   /** Latin-1 keeps different bytes different, where a lossy UTF-8 would make them equal. */
-  static decode(file: string, bytes: Buffer, recall?: Recall): Document {
-    return new Document(file, bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'), recall);
+  static decode(file: string, bytes: Buffer, origin?: Origin): Document {
+    return new Document(file, bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'), origin);
   }
 
   get isBinary(): boolean {

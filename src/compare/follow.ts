@@ -13,6 +13,7 @@ import {
 } from './copies.ts';
 import { type Document, type Excerpt, lengthOf, overlaps, type Span, textOf } from './document.ts';
 import type { Place } from './locate.ts';
+import { recalled, withoutDocument } from './recall.ts';
 import { bestWindow, similarity } from './similarity.ts';
 import { counterpart, coversScope, definitionsOf, scopeOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
@@ -114,7 +115,7 @@ export function sightingsAtHome(cited: Excerpt, home: Document): Sighting[] {
   return alike.slice(0, 50).filter(isNew).slice(0, SIGHTINGS_IN_A_FILE);
 }
 
-export function sightingsElsewhere(cited: Excerpt, document: Document): Sighting[] {
+function lookElsewhere(cited: Excerpt, document: Document): Sighting[] {
   const subject = subjectOf(cited);
   // A short method such as a getter is common; a short constant or function of the same name is not.
   const telling = isDistinctive(cited) || (subject?.path.length === 1 && subject.name.length >= 5);
@@ -130,6 +131,11 @@ export function sightingsElsewhere(cited: Excerpt, document: Document): Sighting
   return strongest(
     lookalikes(cited, document).filter(({ likeness, named }) => likeness >= (named ? ALIKE.named : ALIKE.elsewhere)),
   );
+}
+
+export function sightingsElsewhere(cited: Excerpt, document: Document): Sighting[] {
+  const look = () => lookElsewhere(cited, document).map(withoutDocument);
+  return recalled('sightings', [cited, document.whole], look).map((sighting) => ({ ...sighting, document }));
 }
 
 /** Whether a sighting is better explained by something else that was there at the pin. */

@@ -3,6 +3,7 @@ import { inSameState, sameness } from './copies.ts';
 import { diffOf } from './diff.ts';
 import { contains, type Document, type Excerpt, hull, type Span } from './document.ts';
 import { locate, type Place } from './locate.ts';
+import { recalled, withoutDocument } from './recall.ts';
 import { counterpart, definitionsOf, fullName, holdsWord, nameFor, scopeOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
 import { excerptsOf, largestExcerpt, type Target } from './targets.ts';
@@ -115,7 +116,12 @@ export function judgeAtHome(target: Target, after: Document): { judgement?: Judg
   }
   if (target.kind === 'file') return { judgement: judgePairs([[before.whole, after.whole]], samePath) };
   if (target.kind === 'range') {
-    const { place, settled } = locate(before.at(target.span), after);
+    const cited = before.at(target.span);
+    const { found, settled } = recalled('place', [cited, after.whole], () => {
+      const { place, settled } = locate(cited, after);
+      return { found: place && withoutDocument(place), settled };
+    });
+    const place = found && { ...found, document: after };
     return settled && place ? { judgement: judgeAt(target, place) } : { guess: place };
   }
   const found = target.definitions.map((definition) => counterpart(before, definition, after));

@@ -3,6 +3,7 @@ import { ranked } from '../collections.ts';
 import { baseName, pathDistance } from './candidates.ts';
 import { isDistinctive } from './copies.ts';
 import { type Document, type Excerpt, looksLikeComment } from './document.ts';
+import { recalled } from './recall.ts';
 import { similarity } from './similarity.ts';
 
 const ALIKE_UNDER_SAME_NAME = 0.25;
@@ -24,7 +25,7 @@ function likeness(a: Document, b: Document): number {
   if (a.isBinary || b.isBinary) return 0;
   if (Math.max(a.text.length, b.text.length) > MOST_CHARACTERS_SCORED)
     return baseName(a.file) === baseName(b.file) ? ALIKE_UNDER_SAME_NAME : 0;
-  return Math.min(0.999, similarity(body(a), body(b)));
+  return recalled('likeness', [a.whole, b.whole], () => Math.min(0.999, similarity(body(a), body(b))));
 }
 
 export function plausibleSuccessors(old: Document, candidates: Document[]): Document[] {

@@ -40,7 +40,8 @@ function spellings(written: string): string[] {
       .split('/')
       .filter((segment) => segment && segment !== '.')
       .join('/');
-  return unique([written, written.replaceAll('\\', '/'), written.normalize('NFC'), written.normalize('NFD')].map(tidy));
+  const forms = [written, written.replaceAll('\\', '/'), written.normalize('NFC'), written.normalize('NFD')];
+  return unique(unique(forms).map(tidy));
 }
 
 /** The stretches from `start` that could be a file's name, longest first. */

@@ -1,6 +1,6 @@
 // What files there are, and which changed. Trees are all that these read, so they never touch the network.
 
-import { remember, unique } from '../collections.ts';
+import { remember } from '../collections.ts';
 import { dayOf } from '../dates.ts';
 import { type BareRepository, type Entry, entryOf } from '../git/bare.ts';
 
@@ -41,14 +41,16 @@ function parseTree(tree: Buffer): (name: string) => Entry | undefined {
   };
 }
 
-function foldersAbove(file: string): string[] {
-  return file.split('/').map((_, depth, segments) => segments.slice(0, depth).join('/'));
-}
+const folderOf = (file: string) => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 
 /** Reads, with one process, all that is needed to look up these files at these commits. */
 export async function readEntries(store: BareRepository, wanted: [commit: string, file: string][]): Promise<Lookup> {
-  const askable = wanted.filter(([, file]) => !/[\0\r\n]|^\.\.(\/|$)/.test(file));
-  const names = unique(askable.flatMap(([commit, file]) => foldersAbove(file).map((folder) => `${commit}:${folder}`)));
+  const folders = new Set<string>();
+  for (const [commit, file] of wanted.filter(([, file]) => !/[\0\r\n]|^\.\.(\/|$)/.test(file))) {
+    for (let folder = folderOf(file); !folders.has(`${commit}:${folder}`); folder = folderOf(folder))
+      folders.add(`${commit}:${folder}`);
+  }
+  const names = [...folders];
   const objects = await store.objects(names);
   const raw = new Map(names.map((name, i) => [name, objects[i]]));
   const parsed = new Map<string, ReturnType<typeof parseTree>>();
@@ -59,15 +61,15 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
       if (!tree && raw.has(name)) throw new Error(`the cache lacks the tree ${name}`);
       return parseTree(tree ?? Buffer.alloc(0));
     });
-  return (commit, file) => {
-    let entry: Entry | undefined = entryOf('40000', commit);
-    if (!file) return entry;
-    const segments = file.split('/');
-    for (const [depth, folder] of foldersAbove(file).entries()) {
-      entry = entry?.kind === 'folder' ? listing(`${commit}:${folder}`)(segments[depth] ?? '') : undefined;
-    }
-    return entry;
-  };
+  const entries = new Map<string, Entry | undefined>();
+  const lookup: Lookup = (commit, file) =>
+    remember(entries, `${commit}:${file}`, () => {
+      if (!file) return entryOf('40000', commit);
+      const folder = folderOf(file);
+      const name = file.slice(file.lastIndexOf('/') + 1);
+      return lookup(commit, folder)?.kind === 'folder' ? listing(`${commit}:${folder}`)(name) : undefined;
+    });
+  return lookup;
 }
 
 /** Splits `--raw -z` output into its headers, each with the records under it. */

@@ -5,7 +5,7 @@ import { Document } from '../compare/document.ts';
 import type { Judgement } from '../compare/judge.ts';
 import type { Place } from '../compare/locate.ts';
 import type { Nearby } from '../compare/nearby.ts';
-import type { Recall } from '../compare/syntax/syntax.ts';
+import type { Recall } from '../compare/recall.ts';
 import type { Target } from '../compare/targets.ts';
 import { messageOf } from '../errors.ts';
 import type { BareRepository, Entry } from '../git/bare.ts';
@@ -60,6 +60,7 @@ let pausedAt = 0;
 export class Workspace {
   private readonly documents = new Map<string, Document | undefined>();
   private readonly changes = new Map<string, Change[]>();
+  private readonly recall: Recall = (question, answer) => this.memo.get(question) ?? this.memo.set(question, answer());
 
   constructor(
     readonly store: BareRepository,
@@ -73,11 +74,7 @@ export class Workspace {
   document(file: string, id: string): Document | undefined {
     return remember(this.documents, `${id} ${file}`, () => {
       const bytes = this.blobs.get(id);
-      const recall: Recall = (question, answer) => {
-        const key = `${id} ${question}`;
-        return this.memo.get(key) ?? this.memo.set(key, answer());
-      };
-      return bytes && Document.decode(file, bytes, recall);
+      return bytes && Document.decode(file, bytes, { id, recall: this.recall });
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { remember } from '../../collections.ts';
-import { digest } from '../../digest.ts';
 import type { Span } from '../document.ts';
+import type { Recall } from '../recall.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
 import { foldFinder, liesInCode, withoutFolds } from './folds.ts';
 import { findHeadings } from './headings.ts';
@@ -10,9 +10,6 @@ import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
 
 type State = 'code' | 'comment' | 'string';
-
-/** Gives the answer that an earlier run had for the same text, or else works it out. */
-export type Recall = <T>(question: string, answer: () => T) => T;
 
 /** What a parser can tell about one text. */
 export class Syntax {
@@ -34,12 +31,9 @@ export class Syntax {
 
   /** Parsed without these lines. Its outline lacks them, and other questions about them go to the whole text. */
   folded(folds: Span[]): Syntax {
-    const key = digest(folds);
-    const recall: Recall = (question, answer) => this.recall(`${question} without ${key}`, answer);
-    return new Syntax(this.language, withoutFolds(this.source, folds), recall, {
-      whole: this,
-      folds,
-    });
+    const source = withoutFolds(this.source, folds);
+    // The same folds hardly come twice, so nothing is kept for later runs.
+    return new Syntax(this.language, source, (_, answer) => answer(), { whole: this, folds });
   }
 
   /** The syntax of the text with nothing folded. */
@@ -56,7 +50,7 @@ export class Syntax {
   }
 
   get isClean(): boolean {
-    return this.recall(`${this.language.grammar} clean`, () => {
+    return this.recall('clean', () => {
       const { root } = this;
       return !root.hasError && (this.foldedFrom?.folds ?? []).every((fold) => liesInCode(root, fold));
     });
@@ -73,7 +67,7 @@ export class Syntax {
       this.hasHeadings
         ? findHeadings(this.root, language, source.lines)
         : findDefinitions(this.root, language, source.lines, variables);
-    return remember(this.found, variables, () => this.recall(`${language.grammar} definitions ${variables}`, find));
+    return remember(this.found, variables, () => this.recall(`definitions ${variables}`, find));
   }
 
   tokens(span: Span): Token[] {
@@ -97,7 +91,7 @@ export class Syntax {
 
   /** Whether a line starts inside a comment or a string. */
   stateAt(line: number): State {
-    return this.recall(`${this.language.grammar} state ${line}`, () => this.findStateAt(line));
+    return this.recall(`state ${line}`, () => this.findStateAt(line));
   }
 
   private findStateAt(line: number): State {

@@ -5,6 +5,7 @@ import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { focusOn } from '../compare/focus.ts';
 import { judgeAtHome } from '../compare/judge.ts';
+import { recalled } from '../compare/recall.ts';
 import { resolveTargets } from '../compare/targets.ts';
 import type { Entry } from '../git/bare.ts';
 import { LIMITS, megabytes } from '../limits.ts';
@@ -37,12 +38,14 @@ export function outlookOf(workspace: Workspace, cited: CitedFile): number {
   const [document, home] = needsText(cited) ? versionsOf(workspace, cited) : [];
   const spans = cited.part.selectors.flatMap(({ text }) => [parseRange(text)].filter((span) => span !== undefined));
   if (!document || !home || !spans.length) return OUTLOOK.changed;
-  const missing = spans.filter((span) => !exactSpans(document.at(span), home).length);
-  if (!missing.length) return OUTLOOK.holds;
-  const alignment = Alignment.of(document.whole, home.whole);
-  return missing.some(([first, last]) => alignment.kept([first, Math.min(last, document.lines.length)]) < 0.5)
-    ? OUTLOOK.lost
-    : OUTLOOK.changed;
+  const outlooks = spans.map(([first, last]) => {
+    const lines = document.at([first, Math.min(last, document.lines.length)]);
+    return recalled('outlook', [lines, home.whole], () => {
+      if (exactSpans(lines, home).length) return OUTLOOK.holds;
+      return Alignment.of(document.whole, home.whole).kept(lines.span) < 0.5 ? OUTLOOK.lost : OUTLOOK.changed;
+    });
+  });
+  return Math.max(...outlooks);
 }
 
 function hasOverlongLine(document: Document | undefined): boolean {

@@ -6,8 +6,8 @@ import { editedNote } from '../../src/notes/edit.ts';
 import { parseRange, possibleFiles, relocatedPath, splitPath } from '../../src/notes/path.ts';
 import { readNote } from '../../src/notes/read.ts';
 import { movedPermalink, parseForgeUrl, permalink } from '../../src/notes/url.ts';
+import { SEEDED } from '../support/corpus.mjs';
 
-const SEEDED = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 500) };
 const made = (characters, minLength, maxLength) =>
   fc.string({ unit: fc.constantFrom(...characters), minLength, maxLength });
 const hashes = fc.oneof(made('0123456789abcdef', 40, 40), made('0129e', 40, 40));

@@ -30,7 +30,7 @@ export const corpus = {
   rs: () => [readFileSync(join(import.meta.dirname, 'pool.rs'), 'utf8')],
 };
 
-export const SEEDED = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) };
+export const SEEDED = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 500) };
 export const pick = (list, number) => list[number % list.length];
 
 /** Random ranges in these documents. */

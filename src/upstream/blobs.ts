@@ -20,10 +20,13 @@ export class Blobs {
     return lacking();
   }
 
-  async load(ids: string[]): Promise<void> {
+  /** If that takes a request, `likely` come into the store with it. */
+  async load(ids: string[], likely: string[] = []): Promise<void> {
     const missing = await this.read(unique(ids));
     if (!missing.length) return;
-    await this.remote.fetch(this.store, missing, ['--no-write-fetch-head'], { negotiate: false });
+    const present = await this.store.find(unique(likely), 0);
+    const wanted = unique([...missing, ...likely.filter((id) => !present.has(id))]);
+    await this.remote.fetch(this.store, wanted, ['--no-write-fetch-head'], { negotiate: false });
     const [absent] = await this.read(missing);
     if (absent) throw new Error(`the cache lacks the file ${absent}`);
   }

@@ -2,6 +2,8 @@ import QuickLRU from 'quick-lru';
 import { groupBy, remember } from '../collections.ts';
 
 interface Commit {
+  /** In the graph's order. */
+  position: number;
   time: number;
   parents: string[];
 }
@@ -11,6 +13,7 @@ export class Graph {
   readonly commits = new Map<string, Commit>();
   private readonly byPrefix: Map<string, string[]>;
   private readonly ancestries = new QuickLRU<string, Set<string>>({ maxSize: 16 });
+  private readonly ranges = new QuickLRU<string, Set<string>>({ maxSize: 16 });
 
   /** `listed` is `rev-list --timestamp --parents`; `cut` are the commits whose parents were not fetched. */
   constructor(
@@ -19,7 +22,7 @@ export class Graph {
   ) {
     for (const line of listed.split('\n')) {
       const [time, id, ...parents] = line.split(' ');
-      if (id) this.commits.set(id, { time: Number(time), parents });
+      if (id) this.commits.set(id, { position: this.commits.size, time: Number(time), parents });
     }
     this.byPrefix = groupBy(this.commits.keys(), (id) => id.slice(0, 7));
   }
@@ -55,8 +58,10 @@ export class Graph {
   }
 
   /** What `tip` has and `pin` has not, without commits whose parents are missing. */
-  between(pin: string, tip: string): string[] {
-    const known = this.ancestry(pin);
-    return [...this.ancestry(tip)].filter((id) => !known.has(id) && this.commits.get(id)?.parents.length);
+  between(pin: string, tip: string): Set<string> {
+    return remember(this.ranges, `${pin} ${tip}`, () => {
+      const known = this.ancestry(pin);
+      return new Set([...this.ancestry(tip)].filter((id) => !known.has(id) && this.commits.get(id)?.parents.length));
+    });
   }
 }

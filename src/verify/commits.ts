@@ -3,7 +3,9 @@ import { groupBy, remember, unique } from '../collections.ts';
 import type { Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
 import { textIn } from '../compare/trace.ts';
-import { type Revision, readRevisions } from '../upstream/trees.ts';
+import type { Course } from '../upstream/revisions.ts';
+import type { Revision } from '../upstream/trees.ts';
+import type { CitedFile } from './in-place.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { differs } from './report.ts';
 
@@ -11,18 +13,19 @@ const MOST_LISTED = 10;
 /** How far back a file's versions are read: so many, and so much text. */
 const MOST_VERSIONS = 150;
 const MOST_CHARACTERS = 32 * 2 ** 20;
+/** Versions are fetched ahead of need only for a pin so near the tip, and a file with so few revisions since. */
+const AHEAD = { commits: 2000, revisions: 20 };
 
-interface Trail {
+/** Its files are the one at the pin and, if another, the one now. */
+interface Trail extends Course {
   job: Job;
-  /** The file at the pin and, if another, the file now. */
-  files: string[];
   /** Each cited stretch at the pin and now. None for a whole file or folder, which every revision changes. */
   stretches: Excerpt[][];
   revisions: Revision[];
 }
 
 function trailOf(item: Item | EntryItem): Trail[] {
-  const base = { job: item.job, revisions: [] };
+  const base = { job: item.job, pin: item.job.pin, tip: item.job.tip, revisions: [] };
   if (item.job.frozen) return [];
   if (!isTextItem(item))
     return differs(item.result ?? {})
@@ -60,40 +63,39 @@ function changesStretch(
   return (touched[0]?.before ?? []).every((_, parent) => textAt((blobs) => blobs.before[parent]) !== after);
 }
 
-/** Gives the items' jobs their commits. Fetches the versions in between, only of files whose cited code differs. */
+/** With one revision there is no doubt which it was, so no version is needed. */
+function versionsOf(files: string[], revisions: Revision[]): string[] {
+  const blobs =
+    revisions.length > 1 ? revisions.flatMap((revision) => files.map((file) => revision.files.get(file))) : [];
+  return blobs.flatMap((ids) => [...(ids?.before ?? []), ids?.after]).filter((id) => id !== undefined);
+}
+
+/**
+ * The versions that tracing will need if code in these edited files turns out to have changed. A few of them are
+ * small deltas beside the cited files, and cost less than a request of their own.
+ */
+export async function versionBlobs({ graph, revisions }: Workspace, edited: CitedFile[]): Promise<string[]> {
+  const courses = edited
+    .filter(({ job, part }) => !job.frozen && part.selectors.length)
+    .map(({ job: { pin, tip }, part }) => ({ pin, tip, files: [part.file] }))
+    .filter(({ pin, tip }) => graph.between(pin, tip).size <= AHEAD.commits);
+  await revisions.load(courses);
+  return courses.flatMap((course) => {
+    const own = revisions.of(course);
+    return own.length <= AHEAD.revisions ? versionsOf(course.files, own) : [];
+  });
+}
+
+/** Gives the items' jobs their commits, and fetches the versions in between that are still lacking. */
 export async function traceCommits(workspace: Workspace, items: (Item | EntryItem)[]): Promise<void> {
   const trails = items.flatMap(trailOf);
-  const ranges = new Map<string, Set<string>>();
-  const rangeOf = ({ pin, tip }: Job) =>
-    remember(ranges, `${pin} ${tip}`, () => new Set(workspace.graph.between(pin, tip)));
-  const inAnyRange = new Set(unique(trails.map(({ job }) => rangeOf(job))).flatMap((range) => [...range]));
-  const commits = [...workspace.graph.commits.keys()].filter((sha) => inAnyRange.has(sha));
-  const revisions = await readRevisions(workspace.store, commits, unique(trails.flatMap(({ files }) => files)));
-  const order = new Map(revisions.map((revision, i) => [revision, i]));
-  const newestFirst = (list: Revision[]) => unique(list).sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
-  const byFile = groupBy(
-    revisions.flatMap((revision) => [...revision.files.keys()].map((file) => ({ file, revision }))),
-    ({ file }) => file,
-  );
-
+  await workspace.revisions.load(trails);
   for (const trail of trails) {
-    const names = trail.files.flatMap((file) =>
-      byFile.has(file) ? [file] : [...byFile.keys()].filter((other) => !file || other.startsWith(`${file}/`)),
-    );
-    const touching = names.flatMap((file) => byFile.get(file) ?? []).map(({ revision }) => revision);
     const most = Math.min(MOST_VERSIONS, MOST_CHARACTERS / (1 + (trail.stretches[0]?.[0]?.document.text.length ?? 0)));
-    trail.revisions = newestFirst(touching.filter(({ sha }) => rangeOf(trail.job).has(sha))).slice(
-      0,
-      Math.max(1, most),
-    );
+    trail.revisions = workspace.revisions.of(trail).slice(0, Math.max(1, most));
   }
-  const versionsOf = ({ files, revisions: own }: Trail) =>
-    own.flatMap((revision) =>
-      files.flatMap((file) => [revision.files.get(file)?.before, revision.files.get(file)?.after].flat()),
-    );
-  // With one revision there is no doubt which it was.
   const doubtful = trails.filter((trail) => trail.stretches.length && trail.revisions.length > 1);
-  await workspace.blobs.load(doubtful.flatMap(versionsOf).filter((id) => id !== undefined));
+  await workspace.blobs.load(doubtful.flatMap(({ files, revisions }) => versionsOf(files, revisions)));
   await workspace.each(doubtful, (trail) => {
     const stretches = trail.stretches.map((ends) => ({ ends, texts: new Map<string, string | undefined>() }));
     const changing: Revision[] = [];
@@ -106,7 +108,8 @@ export async function traceCommits(workspace: Workspace, items: (Item | EntryIte
   });
 
   for (const [job, own] of groupBy(trails, (trail) => trail.job)) {
-    job.commits = newestFirst(own.flatMap((trail) => trail.revisions))
+    job.commits = workspace.revisions
+      .newestFirst(own.flatMap((trail) => trail.revisions))
       .slice(0, MOST_LISTED)
       .map(({ sha, subject, date }) => ({ sha, subject, date }));
   }

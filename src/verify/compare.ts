@@ -1,14 +1,14 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
 import PQueue from 'p-queue';
-import { allEnded, groupBy } from '../collections.ts';
+import { allEnded, groupBy, unique } from '../collections.ts';
 import { startParsers, warmUp } from '../compare/syntax/parser.ts';
 import { digest } from '../digest.ts';
 import { possibleFiles, splitPath } from '../notes/path.ts';
 import { type Lookup, readEntries } from '../upstream/trees.ts';
-import { traceCommits } from './commits.ts';
+import { traceCommits, versionBlobs } from './commits.ts';
 import { findingOf } from './finding.ts';
 import { compareFolders } from './folders.ts';
-import { type CitedFile, compareInPlace, needsText, OUTLOOK, outlookOf } from './in-place.ts';
+import { type CitedFile, compareInPlace, looksLost, needsText } from './in-place.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { type Finding, holds, uncompared } from './report.ts';
 import { followLost } from './search.ts';
@@ -64,30 +64,14 @@ async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>)
 // For all repositories: what will need more requests goes first, and the rest is compared while those are under way.
 const comparisons = new PQueue({ concurrency: 1 });
 
-async function compareByOutlook(workspace: Workspace, files: CitedFile[], keys: Map<Job, string>): Promise<void> {
-  const byJob = [...groupBy(files, ({ job }) => job)];
-  const tiers = groupBy(byJob, ([, own]) => Math.max(...own.map((cited) => outlookOf(workspace, cited))));
-  const compared = async (priority: number) => {
-    const tier = tiers.get(priority) ?? [];
-    if (tier.length)
-      await comparisons.add(
-        () =>
-          compareInPlace(
-            workspace,
-            tier.flatMap(([, own]) => own),
-          ),
-        { priority },
-      );
-    return tier.map(([job]) => job);
-  };
-  const first = compared(OUTLOOK.lost).then((jobs) => groupBy(jobs, ({ items }) => items.some(isLost)));
-  await allEnded([
-    first.then((jobs) => finish(workspace, jobs.get(true) ?? [], keys)),
-    Promise.all([first, compared(OUTLOOK.changed)]).then(([jobs, changed]) =>
-      finish(workspace, [...(jobs.get(false) ?? []), ...changed], keys),
-    ),
-    compared(OUTLOOK.holds).then((jobs) => finish(workspace, jobs, keys)),
-  ]);
+async function compareLostFirst(workspace: Workspace, files: CitedFile[], keys: Map<Job, string>): Promise<void> {
+  const urgent = new Set(files.filter((cited) => looksLost(workspace, cited)).map(({ job }) => job));
+  await allEnded(
+    [...groupBy(files, ({ job }) => Number(urgent.has(job)))].map(async ([priority, tier]) => {
+      await comparisons.add(() => compareInPlace(workspace, tier), { priority });
+      await finish(workspace, unique(tier.map(({ job }) => job)), keys);
+    }),
+  );
 }
 
 /** Gives every job its finding. */
@@ -112,8 +96,14 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
   const deleted = files
     .filter((cited) => needsText(cited) && !cited.after)
     .map(({ job, part, before }) => ({ job, file: part.file, id: before.id }));
-  ids.push(...(await successorBlobs(workspace, deleted)));
-  const edited = files.filter(({ before, after }) => before.id !== after?.id).map(({ part }) => part.file);
-  await allEnded([workspace.blobs.load(ids), ...(files.length ? [startParsers(), warmUp(edited)] : [])]);
-  await compareByOutlook(workspace, files, keys);
+  const edited = files.filter(({ before, after }) => before.id !== after?.id);
+  const [successors, versions] = await Promise.all([
+    successorBlobs(workspace, deleted),
+    versionBlobs(workspace, edited),
+  ]);
+  await allEnded([
+    workspace.blobs.load([...ids, ...successors], versions),
+    ...(files.length ? [startParsers(), warmUp(edited.map(({ part }) => part.file))] : []),
+  ]);
+  await compareLostFirst(workspace, files, keys);
 }

@@ -1,12 +1,11 @@
 // Compares each cited file with the file of the same name at the tip. It needs no more than those two.
 import { groupBy } from '../collections.ts';
-import { Alignment } from '../compare/alignment.ts';
 import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { focusOn } from '../compare/focus.ts';
 import { judgeAtHome } from '../compare/judge.ts';
-import { recalled } from '../compare/recall.ts';
 import { resolveTargets } from '../compare/targets.ts';
+import { projectionIn } from '../compare/trace.ts';
 import type { Entry } from '../git/bare.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import { type Part, parseRange } from '../notes/path.ts';
@@ -21,9 +20,6 @@ export interface CitedFile {
   after?: Entry;
 }
 
-/** By how many more requests the code will need. */
-export const OUTLOOK = { holds: 0, changed: 1, lost: 2 };
-
 export const needsText = ({ part, before, after }: CitedFile) =>
   before.kind === 'file' && (part.selectors.length > 0 || before.id !== after?.id);
 
@@ -32,20 +28,16 @@ function versionsOf(workspace: Workspace, { part, before, after }: CitedFile): (
 }
 
 /** A cheap guess, which decides only the order of the work. */
-export function outlookOf(workspace: Workspace, cited: CitedFile): number {
-  if (!cited.after) return OUTLOOK.lost;
-  if (cited.before.id === cited.after.id) return OUTLOOK.holds;
-  const [document, home] = needsText(cited) ? versionsOf(workspace, cited) : [];
-  const spans = cited.part.selectors.flatMap(({ text }) => [parseRange(text)].filter((span) => span !== undefined));
-  if (!document || !home || !spans.length) return OUTLOOK.changed;
-  const outlooks = spans.map(([first, last]) => {
-    const lines = document.at([first, Math.min(last, document.lines.length)]);
-    return recalled('outlook', [lines, home.whole], () => {
-      if (exactSpans(lines, home).length) return OUTLOOK.holds;
-      return Alignment.of(document.whole, home.whole).kept(lines.span) < 0.5 ? OUTLOOK.lost : OUTLOOK.changed;
-    });
+export function looksLost(workspace: Workspace, cited: CitedFile): boolean {
+  if (!cited.after) return true;
+  if (cited.before.id === cited.after.id || !needsText(cited)) return false;
+  const [document, home] = versionsOf(workspace, cited);
+  if (!document || !home) return false;
+  return cited.part.selectors.some(({ text }) => {
+    const span = parseRange(text);
+    const lines = span && document.at([span[0], Math.min(span[1], document.lines.length)]);
+    return lines && !exactSpans(lines, home).length && projectionIn(home, lines).kept < 0.5;
   });
-  return Math.max(...outlooks);
 }
 
 function hasOverlongLine(document: Document | undefined): boolean {

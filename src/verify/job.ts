@@ -13,6 +13,7 @@ import type { Part } from '../notes/path.ts';
 import type { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
 import type { Memo } from '../upstream/memo.ts';
+import { Revisions } from '../upstream/revisions.ts';
 import { type Change, readChanges } from '../upstream/trees.ts';
 import { type Finding, uncompared, type Verdict } from './report.ts';
 
@@ -58,6 +59,7 @@ let pausedAt = 0;
 
 /** A repository whose pins and tips are in its store. */
 export class Workspace {
+  readonly revisions: Revisions;
   private readonly documents = new Map<string, Document | undefined>();
   private readonly changes = new Map<string, Change[]>();
   private readonly recall: Recall = (question, answer) => this.memo.get(question) ?? this.memo.set(question, answer());
@@ -68,7 +70,9 @@ export class Workspace {
     readonly graph: Graph,
     readonly memo: Memo,
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    this.revisions = new Revisions(store, graph);
+  }
 
   /** Nothing for a file that is over the limit. Its blob must be loaded. */
   document(file: string, id: string): Document | undefined {

@@ -37,6 +37,23 @@ play({
     expect(await requestsOf(w, () => w.check())).toBe(few);
     expect(await requestsOf(w, () => w.check())).toBe(2);
   },
+  'the versions in between come with the cited files if they are few, and else only for code that changed': async (
+    w,
+  ) => {
+    const opened = swap(GATE, '"decline"', '"open"');
+    for (const [edits, toTrace] of [
+      [3, 0],
+      [30, 2],
+    ]) {
+      const repo = w.upstream([{ 'gate.py': GATE }], { name: `acme/edited-${edits}` });
+      const shas = Array.from({ length: edits }, (_, i) => repo.commit({ 'gate.py': `# ${i}\n${i ? opened : GATE}` }));
+      expect(await requestsOf(w, () => w.expect(repo.cite('gate.py:23-28'), 'moved'))).toBe(5);
+      w.note('one', [repo.cite('gate.py:13-18')]);
+      const before = w.server.traffic.requests;
+      const { commits } = (await w.check(['--state', `s${edits}`])).of('one').sources[0];
+      expect([w.server.traffic.requests - before, commits.map(({ sha }) => sha)]).toEqual([5 + toTrace, [shas[1]]]);
+    }
+  },
   'a failure at any request of a search is unreachable, whatever its status': async (w) => {
     const repo = w.upstream([
       { 'gate.py': GATE, 'net.py': OTHER },

@@ -1,25 +1,24 @@
 // How alike two stretches of code are, by the words and the pairs of tokens that they share.
 import { remember } from '../collections.ts';
-import { type Document, type Excerpt, lengthOf, type Span, withoutBlankEnds } from './document.ts';
+import { type Document, type Excerpt, lengthOf, linesOf, type Span, withoutBlankEnds } from './document.ts';
 
-type Bag = { counts: Map<number, number>; size: number };
-
-const readers = new WeakMap<Document['lines'], (line: number) => number[]>();
-const bags = new WeakMap<Document['lines'], Map<string, Bag>>();
+const bags = new WeakMap<Document['lines'], Map<string, Int32Array>>();
 const SMALL_INTEGER = 0x3fffffff;
 
-const isWordCharacter = (code: number) =>
-  code > 127 || code === 95 || (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+/** By character code. All beyond ASCII count as letters. */
+const ENDS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\W/.test(String.fromCharCode(code))));
 
-/** A hash of each word, and of each token with the one before it. */
-function featuresOf(line: string): number[] {
-  const features: number[] = [];
+/** Adds a hash of each word, and of each token with the one before it. */
+function addFeatures(line: string, features: number[]): number[] {
   for (let at = 0, previous = 0; at < line.length; ) {
     let hash = line.charCodeAt(at++);
     if (hash <= 32) continue;
-    if (isWordCharacter(hash)) {
-      while (at < line.length && isWordCharacter(line.charCodeAt(at)))
-        hash = (Math.imul(hash, 31) + line.charCodeAt(at++)) & SMALL_INTEGER;
+    if (!ENDS_WORD[hash]) {
+      for (; at < line.length; at++) {
+        const code = line.charCodeAt(at);
+        if (ENDS_WORD[code]) break;
+        hash = (Math.imul(hash, 31) + code) & SMALL_INTEGER;
+      }
       features.push(hash);
     }
     if (previous) features.push((Math.imul(previous, 1_000_003) ^ hash) & SMALL_INTEGER);
@@ -28,27 +27,15 @@ function featuresOf(line: string): number[] {
   return features;
 }
 
-function featuresIn({ lines }: Document): (line: number) => number[] {
-  return remember(readers, lines, () => {
-    const known: number[][] = new Array(lines.length + 1);
-    return (line) => (known[line] ??= featuresOf(lines[line - 1] ?? ''));
-  });
-}
-
-function bagOf({ document, span }: Excerpt): Bag {
+/** The features of all the lines, sorted. */
+function bagOf(excerpt: Excerpt): Int32Array {
   return remember(
-    remember(bags, document.lines, () => new Map()),
-    String(span),
+    remember(bags, excerpt.document.lines, () => new Map()),
+    String(excerpt.span),
     () => {
-      const bag: Bag = { counts: new Map(), size: 0 };
-      const featuresAt = featuresIn(document);
-      for (let line = span[0]; line <= span[1]; line++) {
-        for (const feature of featuresAt(line)) {
-          bag.counts.set(feature, (bag.counts.get(feature) ?? 0) + 1);
-          bag.size++;
-        }
-      }
-      return bag;
+      const features: number[] = [];
+      for (const line of linesOf(excerpt)) addFeatures(line, features);
+      return new Int32Array(features).sort();
     },
   );
 }
@@ -56,38 +43,45 @@ function bagOf({ document, span }: Excerpt): Bag {
 /** From 0 for nothing shared to 1 for the same (Dice's coefficient). */
 export function similarity(a: Excerpt, b: Excerpt): number {
   const [x, y] = [bagOf(a), bagOf(b)];
-  const [small, large] = x.size < y.size ? [x, y] : [y, x];
   let shared = 0;
-  for (const [feature, count] of small.counts) shared += Math.min(count, large.counts.get(feature) ?? 0);
-  return shared ? (2 * shared) / (x.size + y.size) : 0;
+  for (let i = 0, j = 0; i < x.length && j < y.length; ) {
+    const order = (x[i] ?? 0) - (y[j] ?? 0);
+    if (order <= 0) i++;
+    if (order >= 0) j++;
+    if (!order) shared++;
+  }
+  return shared ? (2 * shared) / (x.length + y.length) : 0;
 }
 
 /** Lines that are added and removed, with their similarity to `wanted` kept up to date. */
 class Window {
-  private readonly counts = new Map<number, number>();
-  private readonly wanted: Bag;
-  private readonly featuresAt: (line: number) => number[];
+  /** How many more of each feature `wanted` has than the window. */
+  private readonly lacking = new Map<number, number>();
+  private readonly features = new Map<number, number[]>();
   private shared = 0;
+  /** Of both together. */
   private size = 0;
 
-  constructor(wanted: Excerpt, document: Document) {
-    this.featuresAt = featuresIn(document);
-    this.wanted = bagOf(wanted);
+  constructor(
+    wanted: Excerpt,
+    private readonly document: Document,
+  ) {
+    for (const feature of bagOf(wanted)) this.lacking.set(feature, (this.lacking.get(feature) ?? 0) + 1);
+    this.size = bagOf(wanted).length;
   }
 
   change(line: number, by: 1 | -1): void {
-    for (const feature of this.featuresAt(line)) {
+    for (const feature of remember(this.features, line, () => addFeatures(this.document.lines[line - 1] ?? '', []))) {
       this.size += by;
-      const most = this.wanted.counts.get(feature);
-      if (!most) continue;
-      const count = this.counts.get(feature) ?? 0;
-      this.counts.set(feature, count + by);
-      this.shared += Math.min(most, count + by) - Math.min(most, count);
+      const lacking = this.lacking.get(feature);
+      if (lacking === undefined) continue;
+      this.lacking.set(feature, lacking - by);
+      if (Math.max(lacking, lacking - by) > 0) this.shared += by;
     }
   }
 
   get score(): number {
-    return this.shared && (2 * this.shared) / (this.size + this.wanted.size);
+    return this.shared && (2 * this.shared) / this.size;
   }
 }
 

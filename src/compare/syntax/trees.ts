@@ -14,9 +14,9 @@ export interface Source {
 // Trees live in WebAssembly memory, which no collector frees.
 const trees = new QuickLRU<Source, Tree>({ maxSize: 4, onEviction: (_, tree) => tree.delete() });
 
-function startsOf(lines: string[]): number[] {
-  const starts = [0];
-  for (const [i, { length }] of lines.entries()) starts.push((starts[i] ?? 0) + length + 1);
+function startsOf(lines: string[]): Int32Array {
+  const starts = new Int32Array(lines.length + 1);
+  for (let i = 0; i < lines.length; i++) starts[i + 1] = (starts[i] ?? 0) + (lines[i]?.length ?? 0) + 1;
   return starts;
 }
 

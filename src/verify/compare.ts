@@ -1,5 +1,4 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
-import PQueue from 'p-queue';
 import { allEnded, groupBy, unique } from '../collections.ts';
 import { startParsers, warmUp } from '../compare/syntax/parser.ts';
 import { digest } from '../digest.ts';
@@ -61,14 +60,11 @@ async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>)
   );
 }
 
-// For all repositories: what will need more requests goes first, and the rest is compared while those are under way.
-const comparisons = new PQueue({ concurrency: 1 });
-
 async function compareLostFirst(workspace: Workspace, files: CitedFile[], keys: Map<Job, string>): Promise<void> {
-  const urgent = new Set(files.filter((cited) => looksLost(workspace, cited)).map(({ job }) => job));
+  const lost = new Set(files.filter((cited) => looksLost(workspace, cited)).map(({ job }) => job));
   await allEnded(
-    [...groupBy(files, ({ job }) => Number(urgent.has(job)))].map(async ([priority, tier]) => {
-      await comparisons.add(() => compareInPlace(workspace, tier), { priority });
+    [...groupBy(files, ({ job }) => lost.has(job))].map(async ([urgent, tier]) => {
+      await compareInPlace(workspace, tier, urgent);
       await finish(workspace, unique(tier.map(({ job }) => job)), keys);
     }),
   );

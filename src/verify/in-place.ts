@@ -1,5 +1,5 @@
 // Compares each cited file with the file of the same name at the tip. It needs no more than those two.
-import { groupBy } from '../collections.ts';
+import { allEnded, groupBy } from '../collections.ts';
 import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { focusOn } from '../compare/focus.ts';
@@ -12,6 +12,7 @@ import { type Part, parseRange } from '../notes/path.ts';
 import { nearbyOf } from './finding.ts';
 import { type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { uncompared } from './report.ts';
+import { inTurn } from './turns.ts';
 
 export interface CitedFile {
   job: Job;
@@ -66,7 +67,7 @@ async function judgeTogether(workspace: Workspace, items: Item[]): Promise<void>
     first.target.document,
     first.home,
   );
-  await workspace.each(items, (item) => {
+  await workspace.eachInThisTurn(items, (item) => {
     const target = { ...item.target, document };
     Object.assign(item, judgeAtHome(target, home));
     item.nearby = item.judgement && nearbyOf({ ...item, target });
@@ -74,12 +75,11 @@ async function judgeTogether(workspace: Workspace, items: Item[]): Promise<void>
 }
 
 /** Gives the files' jobs their items, with a judgement for each that is settled in its own file. */
-export async function compareInPlace(workspace: Workspace, files: CitedFile[]): Promise<void> {
+export async function compareInPlace(workspace: Workspace, files: CitedFile[], urgent: boolean): Promise<void> {
   const opened = new Map<CitedFile, ReturnType<typeof itemsOf>>();
-  // A file's citations are taken together, while its trees are still in memory.
-  for (const sameFile of groupBy(files, ({ part }) => part.file).values()) {
+  async function compareFile(sameFile: CitedFile[]): Promise<void> {
     for (const sameVersions of groupBy(sameFile, ({ before, after }) => `${before.id} ${after?.id}`).values()) {
-      await workspace.each(sameVersions, (cited) => opened.set(cited, itemsOf(workspace, cited)));
+      await workspace.eachInThisTurn(sameVersions, (cited) => opened.set(cited, itemsOf(workspace, cited)));
       const results = sameVersions.map((cited) => opened.get(cited) ?? []);
       await judgeTogether(
         workspace,
@@ -90,6 +90,9 @@ export async function compareInPlace(workspace: Workspace, files: CitedFile[]): 
       );
     }
   }
+  // A file's citations are taken together, while its trees are still in memory.
+  const byFile = [...groupBy(files, ({ part }) => part.file).values()];
+  await allEnded(byFile.map((sameFile) => inTurn(() => compareFile(sameFile), { urgent })));
   for (const cited of files) {
     const result = opened.get(cited) ?? [];
     if (typeof result === 'string') cited.job.finding ??= uncompared('broken', result);

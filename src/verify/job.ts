@@ -1,5 +1,4 @@
 // The working state of one repository's comparisons, which each stage fills in further.
-import { setImmediate } from 'node:timers/promises';
 import { remember } from '../collections.ts';
 import { Document } from '../compare/document.ts';
 import type { Judgement } from '../compare/judge.ts';
@@ -16,6 +15,7 @@ import type { Memo } from '../upstream/memo.ts';
 import { Revisions } from '../upstream/revisions.ts';
 import { type Change, readChanges } from '../upstream/trees.ts';
 import { type Finding, uncompared, type Verdict } from './report.ts';
+import { inTurn, pause } from './turns.ts';
 
 export interface Job {
   path: string;
@@ -54,8 +54,6 @@ export interface EntryItem {
 export function isTextItem(item: Item | EntryItem): item is Item {
   return 'target' in item;
 }
-
-let pausedAt = 0;
 
 /** A repository whose pins and tips are in its store. */
 export class Workspace {
@@ -96,19 +94,21 @@ export class Workspace {
     return (job) => this.changes.get(keyOf(job)) ?? [];
   }
 
-  /** Does pure work for each. A failure, as of a parser, leaves that one job unreachable. */
-  async each<T extends { job: Job }>(items: T[], work: (item: T) => void): Promise<void> {
+  /** Does pure work for each, in a turn of its own. */
+  each<T extends { job: Job }>(items: T[], work: (item: T) => void): Promise<void> {
+    return inTurn(() => this.eachInThisTurn(items, work));
+  }
+
+  /** A failure, as of a parser, leaves that one job unreachable. */
+  async eachInThisTurn<T extends { job: Job }>(items: T[], work: (item: T) => void): Promise<void> {
     for (const item of items) {
+      this.signal?.throwIfAborted();
       try {
         if (!item.job.finding) work(item);
       } catch (error) {
         item.job.finding = uncompared('unreachable', `it could not be compared: ${messageOf(error)}`);
       }
-      // Other repositories' processes wait on this thread for their next step.
-      if (performance.now() - pausedAt < 4) continue;
-      await setImmediate();
-      this.signal?.throwIfAborted();
-      pausedAt = performance.now();
+      await pause();
     }
   }
 }

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readMarker } from '../../src/bot/marker.ts';
 import { createProgram } from '../../src/cli/program.ts';
+import { readNote } from '../../src/notes/read.ts';
 import { settingsSchema } from '../../src/settings/schema.ts';
 
 const reference = readFileSync('docs/reference.md', 'utf8');
@@ -30,6 +31,14 @@ test.each(pages)('the links in %s lead somewhere', (page) => {
     );
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the manual's own note has its status and date where they are read", async () => {
+  const file = 'docs/simple-git.md';
+  expect(await readNote(file, readFileSync(file))).toMatchObject({
+    status: expect.stringMatching(/^(current|stale)$/),
+    lastVerified: expect.stringMatching(/^\d{4}-/),
+  });
 });
 
 test('a marker of version 1, as forges have it stored, is read', () => {

@@ -1,9 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
-import { exec, PROJECT, reverify } from '../support/harness.mjs';
+import { cleanEnv, exec, PROJECT, reverify, write } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { git } from '../support/upstream.mjs';
 
@@ -29,6 +29,28 @@ play({
     expect(parse(read(w.root, '.github/workflows/reverify.yml')).jobs.reverify.steps[1].with['working-directory']).toBe(
       'notes',
     );
+  },
+  'a copy that npm installed from GitHub, or a clone, pins the Action to its own commit': async (w) => {
+    const copy = join(w.root, 'node_modules/reverify');
+    for (const name of ['dist', 'config', 'package.json'])
+      cpSync(join(PROJECT, name), join(copy, name), { recursive: true });
+    const actionUsed = async () => {
+      rmSync(join(w.dir, '.github'), { recursive: true, force: true });
+      await exec(process.execPath, [join(copy, 'dist/cli.js'), 'init'], { cwd: w.dir, env: cleanEnv() });
+      return parse(read(w.dir, '.github/workflows/reverify.yml')).jobs.reverify.steps[1].uses;
+    };
+    expect(await actionUsed()).toBe('OWNER/reverify@main');
+
+    git(copy, 'init', '-q', '-b', 'main');
+    git(copy, '-c', 'user.name=A', '-c', 'user.email=a@example.com', 'commit', '-q', '--allow-empty', '-m', 'One');
+    git(copy, 'remote', 'add', 'origin', 'git@github.com:acme/reverify.git');
+    git(copy, 'update-ref', 'refs/remotes/origin/main', 'HEAD');
+    git(copy, 'branch', '-q', '--set-upstream-to', 'origin/main');
+    expect(await actionUsed()).toBe(`acme/reverify@${git(copy, 'rev-parse', 'HEAD')}`);
+
+    const resolved = `git+ssh://git@github.com/other/reverify.git#${'a'.repeat(40)}`;
+    write(join(copy, '../.package-lock.json'), JSON.stringify({ packages: { 'node_modules/reverify': { resolved } } }));
+    expect(await actionUsed()).toBe(`other/reverify@${'a'.repeat(40)}`);
   },
   'the workflows use only inputs that the Action has': () => {
     const { inputs } = parse(read(PROJECT, 'action.yml'));

@@ -2,7 +2,8 @@ import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import type { Readable, Writable } from 'node:stream';
 import { simpleGit } from 'simple-git';
-import treeKill from 'tree-kill';
+import { UsageError } from '../errors.ts';
+import { stopGit } from './stop.ts';
 
 export type GitConfig = Record<string, string>;
 
@@ -45,7 +46,7 @@ export function environment(pattern: RegExp): GitOptions['env'] {
   );
 }
 
-// simple-git does not hand out its process, and killing `git` alone leaves its helpers connected.
+// simple-git does not hand out its process.
 let newestProcess: WeakRef<ChildProcess> | undefined;
 subscribe('child_process', (message) => {
   newestProcess = new WeakRef((message as { process: ChildProcess }).process);
@@ -74,8 +75,8 @@ export async function runGit(cwd: string, args: string[], options: GitOptions = 
   let child: ChildProcess | undefined;
   let timer: NodeJS.Timeout | undefined;
   let silent = false;
-  let failure: GitFailure | undefined;
-  const stop = () => child?.pid && child.exitCode === null && treeKill(child.pid, 'SIGTERM');
+  let failure: Error | undefined;
+  const stop = () => child && stopGit(child);
   const git = simpleGit({
     baseDir: cwd,
     input: () => input,
@@ -84,13 +85,18 @@ export async function runGit(cwd: string, args: string[], options: GitOptions = 
     // The default stops reading 50 ms after the exit, which cuts the output short on a busy machine.
     completion: { onClose: true, onExit: false },
     errors(error, { exitCode, stdErr }) {
-      if (exitCode !== 0) failure = new GitFailure(silent ? SILENCE : Buffer.concat(stdErr).toString());
+      // A git that was being stopped may have ended well, but its output is cut short.
+      if (exitCode !== 0 || silent || signal?.aborted)
+        failure ??= new GitFailure(silent ? SILENCE : Buffer.concat(stdErr).toString());
       return failure ?? error;
     },
   })
     .env(env)
     .outputHandler((_command, stdout, stderr) => {
       child = newestProcess?.deref();
+      child?.prependListener('error', ({ code }: NodeJS.ErrnoException) => {
+        if (code === 'ENOENT') failure = new UsageError('git is not on the PATH; install git 2.32 or later');
+      });
       signal?.addEventListener('abort', stop);
       if (signal?.aborted) stop();
       if (onStderr) stderr.on('data', (chunk) => onStderr(String(chunk)));

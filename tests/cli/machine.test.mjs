@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { CLI, cleanEnv, exec, note, today, write } from '../support/harness.mjs';
+import { CLI, cleanEnv, exec, note, reverify, today, write } from '../support/harness.mjs';
 import { killUpdates } from '../support/kill.mjs';
 import { play } from '../support/play.mjs';
 import { GATE, OTHER } from '../support/samples.mjs';
@@ -46,6 +46,14 @@ play({
       env: cleanEnv(),
     });
     expect([run.code, w.read('one'), readdirSync(join(w.dir, 'research'))]).toEqual([2, text, ['one.md']]);
+  },
+  'without git the job cannot be done, and no source is blamed': async (w) => {
+    w.note('one', [shifted(w).cite('gate.py:12-17')]);
+    expect(await reverify(w.dir, ['check'], { PATH: w.root })).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: 'reverify: git is not on the PATH; install git 2.32 or later\n',
+    });
   },
   "a file's mode survives": async (w) => {
     w.note('one', [shifted(w).cite('gate.py:12-17')]);

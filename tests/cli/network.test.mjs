@@ -1,12 +1,13 @@
 // What is fetched, from where, and what a failure means.
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { addCommits } from '../../bench/generate.mjs';
-import { atEnd, write } from '../support/harness.mjs';
+import { atEnd, exec, write } from '../support/harness.mjs';
 import { play } from '../support/play.mjs';
 import { CONNECT, GATE, HEADER, OTHER } from '../support/samples.mjs';
 import { git, serve } from '../support/upstream.mjs';
@@ -118,6 +119,13 @@ play({
     w.note('one', [{ url: `https://${host}/acme/widget`, commit: 'abcdef12', path: 'a.py' }]);
     expect((await w.check([], { NO_PROXY: '127.0.0.1' })).notes[0].sources[0].reason).toMatch(/silent/);
     expect(await Promise.all(closings)).toHaveLength(3);
+  },
+  'where there is no ps, as in a slim container, a silent host is still given up': async (w) => {
+    const host = await listening(createServer((socket) => atEnd(() => socket.on('error', () => {}).destroy())));
+    w.configure(`timeoutSeconds: 1\nhosts: ["https://${host}"]\n`);
+    w.note('one', [{ url: `https://${host}/acme/widget`, commit: 'abcdef12', path: 'a.py' }]);
+    symlinkSync((await exec('sh', ['-c', 'command -v git'])).stdout.trim(), join(w.root, 'git'));
+    expect((await w.check([], { NO_PROXY: '127.0.0.1', PATH: w.root })).notes[0].sources[0].reason).toMatch(/silent/);
   },
   'a renamed repository is followed': async (w) => {
     const source = shifted(w).cite('gate.py:12-17');

@@ -1,3 +1,4 @@
+import { once } from '../collections.ts';
 import type { BareRepository } from '../git/bare.ts';
 import { GitFailure, type GitOptions } from '../git/run.ts';
 import { failureKind, type Link, overLink, partialFetch, withRetries } from '../git/transport.ts';
@@ -83,12 +84,13 @@ export class Remote {
   /** Fetches all that is new, unless that is over `most` objects. Says whether it did. */
   async catchUp(store: BareRepository, wants: string[], most: number, onNews: () => void): Promise<boolean> {
     let requests = 0;
+    const announce = once(onNews);
     const tooMany = new AbortController();
     const [args, options] = partialFetch(wants, []);
     const onStderr = (text: string) => {
       // The first request lists the refs, and only one that moved takes a second.
       requests += text.split('POST git-upload-pack').length - 1;
-      if (requests > 1) onNews();
+      if (requests > 1) announce();
       const counts = text.matchAll(/Enumerating objects: (\d+)|Receiving objects: +\d+% \(\d+\/(\d+)/g);
       if ([...counts].some(([, sent, received]) => Number(sent ?? received) > most)) tooMany.abort();
     };

@@ -1,5 +1,6 @@
 // What files there are, and which changed. Trees are all that these read, so they never touch the network.
 
+import { posix } from 'node:path';
 import { remember } from '../collections.ts';
 import { dayOf } from '../dates.ts';
 import { type BareRepository, type Entry, entryOf } from '../git/bare.ts';
@@ -66,7 +67,7 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
     remember(entries, `${commit}:${file}`, () => {
       if (!file) return entryOf('40000', commit);
       const folder = folderOf(file);
-      const name = file.slice(file.lastIndexOf('/') + 1);
+      const name = posix.basename(file);
       return lookup(commit, folder)?.kind === 'folder' ? listing(`${commit}:${folder}`)(name) : undefined;
     });
   return lookup;

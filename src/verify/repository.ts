@@ -1,7 +1,7 @@
 // Everything for one cited repository: ask where it is now, and compare only what is not known already.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { once, unique } from '../collections.ts';
+import { unique } from '../collections.ts';
 import { secondsOf } from '../dates.ts';
 import { digest } from '../digest.ts';
 import { messageOf, UsageError } from '../errors.ts';
@@ -36,10 +36,10 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
   const dates = aims.flatMap((aim, i) => (isFinding(aim) || aim.frozen ? [] : (secondsOf(requests[i]?.date) ?? [])));
   const readAt = dates.length ? dates.reduce((a, b) => Math.min(a, b)) : undefined;
   // Until the commits are here there is nothing else to do.
-  const prepare = once(() => {
+  const prepare = () => {
     store.open();
     setImmediate(async () => (await loadComparer()).warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path))));
-  });
+  };
   const tips = wanted.length ? await history.fetchTips(wanted, readAt, prepare) : undefined;
 
   const questions = aims.map((aim, i) => {

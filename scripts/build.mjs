@@ -13,7 +13,12 @@ const withoutJsYaml = {
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { cli: 'src/cli/main.ts', action: 'src/action/main.ts', index: 'src/index.ts' },
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    action: 'src/action/main.ts',
+    index: 'src/index.ts',
+    helper: 'src/verify/helper.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

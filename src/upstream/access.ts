@@ -23,9 +23,9 @@ export class Access {
   private own?: Promise<OwnForge | undefined>;
 
   constructor(
-    private readonly settings: Settings,
-    private readonly cwd: string,
-    private readonly env: NodeJS.ProcessEnv,
+    readonly settings: Settings,
+    readonly cwd: string,
+    readonly env: NodeJS.ProcessEnv,
   ) {}
 
   mirrorOf(repository: string): string | undefined {

@@ -2,7 +2,7 @@ import { once } from '../collections.ts';
 import type { BareRepository } from '../git/bare.ts';
 import { GitFailure, type GitOptions } from '../git/run.ts';
 import { failureKind, type Link, overLink, partialFetch, withRetries } from '../git/transport.ts';
-import { type Access, Broken } from './access.ts';
+import { Access, Broken } from './access.ts';
 
 /** The host could not answer this time, so the verdict is `unreachable`. */
 export class Unreachable extends Error {}
@@ -12,6 +12,9 @@ export interface Refs {
   /** Each to the commit that it stands for. */
   tags: Map<string, string>;
 }
+
+/** A host that has answered, in a form that can go to another thread. */
+export type RemoteData = Pick<Remote, 'repository' | 'link'> & Pick<Access, 'settings' | 'cwd' | 'env'>;
 
 const MOST_REDIRECTS = 3;
 
@@ -25,6 +28,17 @@ export class Remote {
     public link: Link,
     readonly signal?: AbortSignal,
   ) {}
+
+  static from({ repository, link, settings, cwd, env }: RemoteData, signal?: AbortSignal): Remote {
+    const remote = new Remote(repository, new Access(settings, cwd, env), link, signal);
+    remote.answered = true;
+    return remote;
+  }
+
+  get data(): RemoteData {
+    const { settings, cwd, env } = this.access;
+    return { repository: this.repository, link: this.link, settings, cwd, env: { ...env } };
+  }
 
   /** Git is never left to follow a redirect, and names its target only in a trace. */
   private async redirectTarget(store: BareRepository): Promise<string> {

@@ -1,12 +1,12 @@
 // From a pin as written and a tip to a finding.
 import { join } from 'node:path';
 
-import type { BareRepository } from '../git/bare.ts';
+import { BareRepository } from '../git/bare.ts';
 import { Blobs } from '../upstream/blobs.ts';
 import type { Graph } from '../upstream/graph.ts';
-import type { History } from '../upstream/history.ts';
+import { History } from '../upstream/history.ts';
 import { Memo } from '../upstream/memo.ts';
-import type { Remote } from '../upstream/remote.ts';
+import { Remote, type RemoteData, Unreachable } from '../upstream/remote.ts';
 import { compareAll } from './compare.ts';
 import { type Job, Workspace } from './job.ts';
 import { type Finding, failed, NOT_COMPARED, uncompared } from './report.ts';
@@ -20,12 +20,15 @@ export interface Question extends Aim {
   key: string;
 }
 
-interface Upstream {
-  store: BareRepository;
-  remote: Remote;
-  history: History;
-  memo: Memo;
+/** All that comparing one repository takes, as plain data, so that any thread can do it. Its tips are in `dir`. */
+export interface Task {
+  dir: string;
+  remote: RemoteData;
+  questions: Question[];
 }
+
+/** By each question's key, or else why the host could not be reached. */
+export type Answers = Map<string, Finding> | string;
 
 function jobOf({ hash, path, tip, frozen, quotes }: Question, graph: Graph): Job {
   const [pin = '', ...others] = graph.startingWith(hash);
@@ -43,13 +46,10 @@ function concluded({ finding = NOT_COMPARED, pin, tip, frozen }: Job): Finding {
   return frozen && !failed(finding) ? { ...placed, verdict: 'frozen', atLatest: finding.verdict, nearby: [] } : placed;
 }
 
-export async function answer(
-  { store, remote, history, memo }: Upstream,
-  questions: Question[],
-): Promise<Map<string, Finding>> {
+async function findingsOf(store: BareRepository, remote: Remote, questions: Question[]): Promise<Map<string, Finding>> {
   const pins = questions.map(({ hash, tip, frozen }) => ({ hash, tip: frozen ? undefined : tip }));
   store.open(); // while the history is read
-  const graph = await history.reach(pins);
+  const graph = await new History(store, remote).reach(pins);
   const jobs = new Map(questions.map((question) => [question.key, jobOf(question, graph)]));
   // What depends on files' contents alone outlives the tip that it was found at.
   const byContent = new Memo(join(store.dir, 'contents'));
@@ -59,8 +59,18 @@ export async function answer(
     [...jobs.values()].filter(({ finding }) => !finding),
   );
   byContent.save({ onlyUsed: false });
-  const answers = new Map([...jobs].map(([key, job]) => [key, concluded(job)]));
-  // A missing commit can turn up, and a failure can pass, while the tip stays where it is.
-  for (const [key, finding] of answers) if (finding.pin && finding.verdict !== 'unreachable') memo.set(key, finding);
-  return answers;
+  return new Map([...jobs].map(([key, job]) => [key, concluded(job)]));
+}
+
+export async function answer({ dir, remote, questions }: Task, signal?: AbortSignal): Promise<Answers> {
+  const store = new BareRepository(dir, signal);
+  try {
+    return await findingsOf(store, Remote.from(remote, signal), questions);
+  } catch (error) {
+    // An error loses its class between threads.
+    if (error instanceof Unreachable) return error.message;
+    throw error;
+  } finally {
+    await store.close();
+  }
 }

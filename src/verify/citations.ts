@@ -3,6 +3,7 @@ import { allEnded, groupBy } from '../collections.ts';
 import type { Settings } from '../settings/schema.ts';
 import { Access } from '../upstream/access.ts';
 import { State } from '../upstream/state.ts';
+import { Comparers } from './comparers.ts';
 import { type Citation, type Finding, NOT_COMPARED } from './report.ts';
 import { verifyRepository } from './repository.ts';
 import { isFinding, requestOf } from './request.ts';
@@ -34,7 +35,14 @@ export async function verifyCitations(
   { cwd, env, settings, signal, onProgress }: Context,
   whole = false,
 ): Promise<Finding[]> {
-  const surroundings = { access: new Access(settings, cwd, env), state: new State(cwd, settings.state), whole, signal };
+  const comparers = new Comparers(signal);
+  const surroundings = {
+    access: new Access(settings, cwd, env),
+    state: new State(cwd, settings.state),
+    comparers,
+    whole,
+    signal,
+  };
   const asked = citations.map(requestOf);
   const findings = asked.map((request) => (isFinding(request) ? request : NOT_COMPARED));
   const requests = asked.flatMap((request, index) => (isFinding(request) ? [] : [{ request, index }]));
@@ -66,6 +74,6 @@ export async function verifyCitations(
 
   signal?.throwIfAborted();
   onProgress?.({ done, total: groups.length });
-  await allEnded(groups.map((group) => slowOnes(inTurn, group)));
+  await allEnded(groups.map((group) => slowOnes(inTurn, group))).finally(() => comparers.close());
   return findings;
 }

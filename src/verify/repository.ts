@@ -13,34 +13,35 @@ import { History } from '../upstream/history.ts';
 import { Memo } from '../upstream/memo.ts';
 import { Remote, Unreachable } from '../upstream/remote.ts';
 import type { State } from '../upstream/state.ts';
+import type { Comparer, Comparers } from './comparers.ts';
 import { type Finding, NOT_COMPARED, uncompared } from './report.ts';
 import { aimOf, isFinding, type Request, refKinds } from './request.ts';
 
 export interface Surroundings {
   access: Access;
   state: State;
+  comparers: Comparers;
   /** These are all the citations that there are, so the state may forget the rest. */
   whole: boolean;
   signal?: AbortSignal;
 }
 
-// A quiet night never loads the code that compares.
-const loadComparer = () => import('./answer.ts');
-
-async function attempt(store: BareRepository, remote: Remote, requests: Request[], whole: boolean): Promise<Finding[]> {
+async function attempt(
+  store: BareRepository,
+  remote: Remote,
+  requests: Request[],
+  whole: boolean,
+  comparer: () => Comparer,
+): Promise<Finding[]> {
   const memo = new Memo(join(store.dir, 'findings'));
-  const history = new History(store, remote);
   const refs = await remote.refs(store, refKinds(requests));
   const aims = requests.map((request) => aimOf(request, refs));
   const wanted = unique(aims.flatMap((aim) => (isFinding(aim) ? [] : [aim.ref])));
   const dates = aims.flatMap((aim, i) => (isFinding(aim) || aim.frozen ? [] : (secondsOf(requests[i]?.date) ?? [])));
   const readAt = dates.length ? dates.reduce((a, b) => Math.min(a, b)) : undefined;
   // Until the commits are here there is nothing else to do.
-  const prepare = () => {
-    store.open();
-    setImmediate(async () => (await loadComparer()).warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path))));
-  };
-  const tips = wanted.length ? await history.fetchTips(wanted, readAt, prepare) : undefined;
+  const prepare = () => void comparer().warmUp(requests.flatMap(({ path = '' }) => possibleFiles(path)));
+  const tips = wanted.length ? await new History(store, remote).fetchTips(wanted, readAt, prepare) : undefined;
 
   const questions = aims.map((aim, i) => {
     if (isFinding(aim)) return aim;
@@ -54,8 +55,12 @@ async function attempt(store: BareRepository, remote: Remote, requests: Request[
   );
   if (open.size && isOvergrown(store.dir)) throw new Error('the store has outgrown its use');
   const answers = open.size
-    ? await (await loadComparer()).answer({ store, remote, history, memo }, [...open.values()])
+    ? await comparer().answer({ dir: store.dir, remote: remote.data, questions: [...open.values()] })
     : undefined;
+  if (typeof answers === 'string') throw new Unreachable(answers);
+  // A missing commit can turn up, and a failure can pass, while the tip stays where it is.
+  for (const [key, finding] of answers ?? [])
+    if (finding.pin && finding.verdict !== 'unreachable') memo.set(key, finding);
   memo.save({ onlyUsed: whole });
   if (whole && open.size) noteFreshSize(store.dir);
   return questions.map((question) =>
@@ -69,14 +74,16 @@ export async function verifyRepository(
   requests: Request[],
   surroundings: Surroundings,
 ): Promise<Finding[]> {
-  const { access, state, whole, signal } = surroundings;
+  const { access, state, comparers, whole, signal } = surroundings;
   try {
     const remote = new Remote(repository, access, await access.linkTo(repository), signal);
     return await state.withStore(repository, signal, async (dir) => {
       const warm = existsSync(dir);
       const inStore = () => {
         const store = new BareRepository(dir, signal).create();
-        return attempt(store, remote, requests, whole).finally(() => store.close());
+        return comparers
+          .lend(requests.length, (comparer) => attempt(store, remote, requests, whole, comparer))
+          .finally(() => store.close());
       };
       try {
         return await inStore();

@@ -15,10 +15,10 @@ export function lacking(...programs) {
 }
 
 /** A test for each scenario, in a world of its own. */
-export function play(scenarios, { needs = [] } = {}) {
+export function play(scenarios, { needs = [], concurrent = true } = {}) {
   const skipped = lacking(...needs);
   for (const [name, scenario] of Object.entries(scenarios)) {
-    test.skipIf(skipped).concurrent(name, async () => {
+    test.skipIf(skipped)(name, { concurrent }, async () => {
       const world = await World.create(join(scratch(), 'world'));
       try {
         await scenario(world);

@@ -44,6 +44,8 @@ export async function serve(root, { latencyMs = 0, mbit = Infinity, refuse = () 
     const url = new URL(request.url, 'http://localhost');
     const status = await refuse(url.pathname, request);
     if (status) return void response.writeHead(...[status].flat()).end();
+    // A client that was killed meanwhile sends no end, and its backend would keep this process alive.
+    if (response.destroyed) return;
     const backend = spawn('git', ['http-backend'], {
       stdio: ['pipe', 'pipe', 'ignore'],
       env: {

@@ -24,8 +24,10 @@ export class Blobs {
   async load(ids: string[], likely: string[] = []): Promise<void> {
     const missing = await this.read(unique(ids));
     if (!missing.length) return;
-    const present = await this.store.find(unique(likely), 0);
-    const wanted = unique([...missing, ...likely.filter((id) => !present.has(id))]);
+    const asked = new Set(ids);
+    const others = unique(likely).filter((id) => !asked.has(id));
+    const present = await this.store.find(others, 0);
+    const wanted = [...missing, ...others.filter((id) => !present.has(id))];
     await this.remote.fetch(this.store, wanted, ['--no-write-fetch-head'], { negotiate: false });
     const [absent] = await this.read(missing);
     if (absent) throw new Error(`the cache lacks the file ${absent}`);

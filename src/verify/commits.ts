@@ -64,9 +64,10 @@ function changesStretch(
 }
 
 /** With one revision there is no doubt which it was, so no version is needed. */
+const isInDoubt = (revisions: Revision[]) => revisions.length > 1;
+
 function versionsOf(files: string[], revisions: Revision[]): string[] {
-  const blobs =
-    revisions.length > 1 ? revisions.flatMap((revision) => files.map((file) => revision.files.get(file))) : [];
+  const blobs = revisions.flatMap((revision) => files.map((file) => revision.files.get(file)));
   return blobs.flatMap((ids) => [...(ids?.before ?? []), ids?.after]).filter((id) => id !== undefined);
 }
 
@@ -82,7 +83,7 @@ export async function versionBlobs({ graph, revisions }: Workspace, edited: Cite
   await revisions.load(courses);
   return courses.flatMap((course) => {
     const own = revisions.of(course);
-    return own.length <= AHEAD.revisions ? versionsOf(course.files, own) : [];
+    return isInDoubt(own) && own.length <= AHEAD.revisions ? versionsOf(course.files, own) : [];
   });
 }
 
@@ -94,7 +95,7 @@ export async function traceCommits(workspace: Workspace, items: (Item | EntryIte
     const most = Math.min(MOST_VERSIONS, MOST_CHARACTERS / (1 + (trail.stretches[0]?.[0]?.document.text.length ?? 0)));
     trail.revisions = workspace.revisions.of(trail).slice(0, Math.max(1, most));
   }
-  const doubtful = trails.filter((trail) => trail.stretches.length && trail.revisions.length > 1);
+  const doubtful = trails.filter((trail) => trail.stretches.length && isInDoubt(trail.revisions));
   await workspace.blobs.load(doubtful.flatMap(({ files, revisions }) => versionsOf(files, revisions)));
   await workspace.each(doubtful, (trail) => {
     const stretches = trail.stretches.map((ends) => ({ ends, texts: new Map<string, string | undefined>() }));

@@ -93,12 +93,10 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
     .filter((cited) => needsText(cited) && !cited.after)
     .map(({ job, part, before }) => ({ job, file: part.file, id: before.id }));
   const edited = files.filter(({ before, after }) => before.id !== after?.id);
-  const [successors, versions] = await Promise.all([
-    successorBlobs(workspace, deleted),
-    versionBlobs(workspace, edited),
-  ]);
+  const [successors, versions] = [successorBlobs(workspace, deleted), versionBlobs(workspace, edited)];
+  await allEnded([successors, versions]);
   await allEnded([
-    workspace.blobs.load([...ids, ...successors], versions),
+    workspace.blobs.load([...ids, ...(await successors)], await versions),
     ...(files.length ? [startParsers(), warmUp(edited.map(({ part }) => part.file))] : []),
   ]);
   await compareLostFirst(workspace, files, keys);

@@ -19,6 +19,12 @@ async function listening(server) {
   return `127.0.0.1:${server.address().port}`;
 }
 
+async function citeSilentHost(w, onConnection) {
+  const host = await listening(createServer(onConnection));
+  w.configure(`timeoutSeconds: 1\nhosts: ["https://${host}"]\n`);
+  w.note('one', [{ url: `https://${host}/acme/widget`, commit: 'abcdef12', path: 'a.py' }]);
+}
+
 async function requestsOf(w, work) {
   const before = w.server.traffic.requests;
   await work();
@@ -50,9 +56,11 @@ play({
       const shas = Array.from({ length: edits }, (_, i) => repo.commit({ 'gate.py': `# ${i}\n${i ? opened : GATE}` }));
       expect(await requestsOf(w, () => w.expect(repo.cite('gate.py:23-28'), 'moved'))).toBe(5);
       w.note('one', [repo.cite('gate.py:13-18')]);
-      const before = w.server.traffic.requests;
-      const { commits } = (await w.check(['--state', `s${edits}`])).of('one').sources[0];
-      expect([w.server.traffic.requests - before, commits.map(({ sha }) => sha)]).toEqual([5 + toTrace, [shas[1]]]);
+      const requests = await requestsOf(w, async () => {
+        const { commits } = (await w.check(['--state', `s${edits}`])).of('one').sources[0];
+        expect(commits.map(({ sha }) => sha)).toEqual([shas[1]]);
+      });
+      expect(requests).toBe(5 + toTrace);
     }
   },
   'a failure at any request of a search is unreachable, whatever its status': async (w) => {
@@ -112,18 +120,12 @@ play({
   },
   'a connection that never opens is given up, and no process keeps it': async (w) => {
     const closings = [];
-    const host = await listening(
-      createServer((socket) => closings.push(once(socket.resume(), 'close').catch(() => {}))),
-    );
-    w.configure(`timeoutSeconds: 1\nhosts: ["https://${host}"]\n`);
-    w.note('one', [{ url: `https://${host}/acme/widget`, commit: 'abcdef12', path: 'a.py' }]);
+    await citeSilentHost(w, (socket) => closings.push(once(socket.resume(), 'close').catch(() => {})));
     expect((await w.check([], { NO_PROXY: '127.0.0.1' })).notes[0].sources[0].reason).toMatch(/silent/);
     expect(await Promise.all(closings)).toHaveLength(3);
   },
   'where there is no ps, as in a slim container, a silent host is still given up': async (w) => {
-    const host = await listening(createServer((socket) => atEnd(() => socket.on('error', () => {}).destroy())));
-    w.configure(`timeoutSeconds: 1\nhosts: ["https://${host}"]\n`);
-    w.note('one', [{ url: `https://${host}/acme/widget`, commit: 'abcdef12', path: 'a.py' }]);
+    await citeSilentHost(w, (socket) => atEnd(() => socket.on('error', () => {}).destroy()));
     symlinkSync((await exec('sh', ['-c', 'command -v git'])).stdout.trim(), join(w.root, 'git'));
     expect((await w.check([], { NO_PROXY: '127.0.0.1', PATH: w.root })).notes[0].sources[0].reason).toMatch(/silent/);
   },

@@ -1,3 +1,4 @@
+import { ranked } from '../collections.ts';
 import { Alignment } from './alignment.ts';
 import { exactSpans } from './copies.ts';
 import { type Document, type Excerpt, type Span, textOf } from './document.ts';
@@ -11,12 +12,28 @@ export function projectionIn(version: Document, lines: Excerpt): { span?: Span; 
   });
 }
 
-/** The text of the cited code in some version between the pin and now, going by the versions at either end. */
-export function textIn(version: Document, ends: Excerpt[]): string | undefined {
-  for (const end of ends) {
-    if (exactSpans(end, version).length === 1 && exactSpans(end, end.document).length === 1) return textOf(end);
-  }
-  const guesses = ends.map((end) => projectionIn(version, end));
-  const span = guesses.filter((guess) => guess.span).sort((a, b) => b.kept - a.kept)[0]?.span;
-  return span && textOf(version.at(span));
+/** Text that may be the cited code, and the share of the code's lines that it has. */
+export interface Trace {
+  text: string;
+  kept: number;
+}
+
+/** The likeliest of several. */
+export function likeliest(traces: (Trace | undefined)[]): Trace | undefined {
+  return ranked(
+    traces.filter((trace) => trace !== undefined),
+    ({ kept }) => kept,
+  )[0];
+}
+
+/** The cited code in some version between the pin and now, going by the versions at either end. */
+export function traceIn(version: Document, ends: Excerpt[]): Trace | undefined {
+  const same = ends.find((end) => exactSpans(end, version).length === 1 && exactSpans(end, end.document).length === 1);
+  if (same) return { text: textOf(same), kept: Number.POSITIVE_INFINITY };
+  return likeliest(
+    ends.map((end) => {
+      const { span, kept } = projectionIn(version, end);
+      return span && { text: textOf(version.at(span)), kept };
+    }),
+  );
 }

@@ -1,8 +1,8 @@
 // Which commits changed the cited lines.
 import { groupBy, remember, unique } from '../collections.ts';
-import type { Excerpt } from '../compare/document.ts';
+import type { Document, Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
-import { textIn } from '../compare/trace.ts';
+import { likeliest, type Trace, traceIn } from '../compare/trace.ts';
 import type { Course } from '../upstream/revisions.ts';
 import type { Revision } from '../upstream/trees.ts';
 import type { CitedFile } from './in-place.ts';
@@ -22,6 +22,8 @@ interface Trail extends Course {
   /** Each cited stretch at the pin and now. None for a whole file or folder, which every revision changes. */
   stretches: Excerpt[][];
   revisions: Revision[];
+  /** It went to another file, as opposed to along with its own. */
+  leftItsFile?: boolean;
 }
 
 function trailOf(item: Item | EntryItem): Trail[] {
@@ -33,31 +35,35 @@ function trailOf(item: Item | EntryItem): Trail[] {
       : [];
   const { target, judgement, home } = item;
   if (!judgement || !differs(judgement)) return [];
-  const files = unique([target.document.file, (judgement.now[0]?.document ?? home ?? target.document).file]);
+  const { file } = judgement.now[0]?.document ?? home ?? target.document;
+  const files = unique([target.document.file, file]);
   const stretches =
     target.kind === 'file' ? [] : excerptsOf(target).map((pinned, i) => [pinned, ...judgement.now.slice(i, i + 1)]);
-  return [{ ...base, files, stretches }];
+  return [{ ...base, files, stretches, leftItsFile: files.length > 1 && file !== home?.file }];
 }
 
 function changesStretch(
   workspace: Workspace,
-  { files }: Trail,
+  { files, leftItsFile }: Trail,
   ends: Excerpt[],
   revision: Revision,
-  texts: Map<string, string | undefined>,
+  traces: Map<Document, Trace | undefined>,
 ): boolean {
   const touched = files.flatMap((file) => {
     const blobs = revision.files.get(file);
     return blobs ? [{ file, ...blobs }] : [];
   });
-  const textAt = (idOf: (blobs: (typeof touched)[number]) => string | undefined) =>
-    touched
-      .map((blobs) => {
+  const textAt = (idOf: (blobs: (typeof touched)[number]) => string | undefined) => {
+    const trace = likeliest(
+      touched.map((blobs) => {
         const id = idOf(blobs);
         const version = id && workspace.document(blobs.file, id);
-        return version ? remember(texts, id, () => textIn(version, ends)) : undefined;
-      })
-      .find((text) => text !== undefined);
+        return version ? remember(traces, version, () => traceIn(version, ends)) : undefined;
+      }),
+    );
+    // With none of its lines only the place speaks for it, and the code may have been in the other file then.
+    return trace?.kept || !leftItsFile ? trace?.text : undefined;
+  };
   const after = textAt((blobs) => blobs.after);
   // A merge counts only if it differs from every parent.
   return (touched[0]?.before ?? []).every((_, parent) => textAt((blobs) => blobs.before[parent]) !== after);
@@ -98,11 +104,11 @@ export async function traceCommits(workspace: Workspace, items: (Item | EntryIte
   const doubtful = trails.filter((trail) => trail.stretches.length && isInDoubt(trail.revisions));
   await workspace.blobs.load(doubtful.flatMap(({ files, revisions }) => versionsOf(files, revisions)));
   await workspace.each(doubtful, (trail) => {
-    const stretches = trail.stretches.map((ends) => ({ ends, texts: new Map<string, string | undefined>() }));
+    const stretches = trail.stretches.map((ends) => ({ ends, traces: new Map<Document, Trace | undefined>() }));
     const changing: Revision[] = [];
     for (const revision of trail.revisions) {
       if (changing.length === MOST_LISTED) break;
-      if (stretches.some(({ ends, texts }) => changesStretch(workspace, trail, ends, revision, texts)))
+      if (stretches.some(({ ends, traces }) => changesStretch(workspace, trail, ends, revision, traces)))
         changing.push(revision);
     }
     trail.revisions = changing;

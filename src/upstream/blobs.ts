@@ -21,11 +21,11 @@ export class Blobs {
   }
 
   /** If that takes a request, `likely` come into the store with it. */
-  async load(ids: string[], likely: string[] = []): Promise<void> {
+  async load(ids: string[], likely?: () => Promise<string[]>): Promise<void> {
     const missing = await this.read(unique(ids));
     if (!missing.length) return;
     const asked = new Set(ids);
-    const others = unique(likely).filter((id) => !asked.has(id));
+    const others = unique((await likely?.()) ?? []).filter((id) => !asked.has(id));
     const present = await this.store.find(others, 0);
     const wanted = [...missing, ...others.filter((id) => !present.has(id))];
     await this.remote.fetch(this.store, wanted, ['--no-write-fetch-head'], { negotiate: false });

@@ -5,7 +5,6 @@ import { excerptsOf } from '../compare/targets.ts';
 import { likeliest, type Trace, traceIn } from '../compare/trace.ts';
 import type { Course } from '../upstream/revisions.ts';
 import type { Revision } from '../upstream/trees.ts';
-import type { CitedFile } from './in-place.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { differs } from './report.ts';
 
@@ -77,14 +76,20 @@ function versionsOf(files: string[], revisions: Revision[]): string[] {
   return blobs.flatMap((ids) => [...(ids?.before ?? []), ids?.after]).filter((id) => id !== undefined);
 }
 
+/** The file that cited lines were in at the pin and, if another, one that they may be in now. */
+export interface Route {
+  job: Job;
+  files: string[];
+}
+
 /**
- * The versions that tracing will need if code in these edited files turns out to have changed. A few of them are
- * small deltas beside the cited files, and cost less than a request of their own.
+ * The versions that tracing will need if code turns out to have changed on these routes. A few of them are small
+ * deltas beside what is fetched anyway, and cost less than a request of their own.
  */
-export async function versionBlobs({ graph, revisions }: Workspace, edited: CitedFile[]): Promise<string[]> {
-  const courses = edited
-    .filter(({ job, part }) => !job.frozen && part.selectors.length)
-    .map(({ job: { pin, tip }, part }) => ({ pin, tip, files: [part.file] }))
+export async function versionBlobs({ graph, revisions }: Workspace, routes: Route[]): Promise<string[]> {
+  const courses = routes
+    .filter(({ job }) => !job.frozen)
+    .map(({ job: { pin, tip }, files }) => ({ pin, tip, files }))
     .filter(({ pin, tip }) => graph.between(pin, tip).size <= AHEAD.commits);
   await revisions.load(courses);
   return courses.flatMap((course) => {

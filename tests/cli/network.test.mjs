@@ -63,6 +63,19 @@ play({
       expect(requests).toBe(5 + toTrace);
     }
   },
+  'the versions of a file that code moved to come with its version at the pin': async (w) => {
+    const retimed = (seconds) => OTHER + swap(CONNECT, 'timeout=30', `timeout=${seconds}`);
+    const repo = w.upstream([{ 'gate.py': GATE, 'net.py': OTHER }]);
+    repo.commit({ 'gate.py': swap(GATE, CONNECT, ''), 'net.py': retimed(30) });
+    const shas = [40, 50].map((seconds) => repo.commit({ 'net.py': retimed(seconds) }));
+    repo.commit({ 'net.py': HEADER + retimed(50) });
+    const requests = await requestsOf(w, async () => {
+      const { commits, now } = await w.expect(repo.cite('gate.py:23-28'), 'changed');
+      expect([now, ...commits.map(({ sha }) => sha)]).toEqual(['net.py:6-11', ...shas.toReversed()]);
+    });
+    // The history, and then the cited file, the candidates, and what those were before.
+    expect(requests).toBe(3 + 2 + 2 + 2);
+  },
   'a failure at any request of a search is unreachable, whatever its status': async (w) => {
     const repo = w.upstream([
       { 'gate.py': GATE, 'net.py': OTHER },

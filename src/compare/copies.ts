@@ -76,13 +76,14 @@ function matchesAt(wanted: Token[], tokens: Token[], at: number): boolean {
   });
 }
 
+/** No formatter changes these digits either, and a changed number is the commonest edit that keeps the letters. */
+const digitsOf = (text: string) => text.replace(/[^1-9]+/g, '');
+
 /** Whether two stretches are the same from end to end. */
 export function sameness(a: Excerpt, b: Excerpt): Sameness | undefined {
   const [before, after] = [textOf(a), textOf(b)];
   if (before === after) return 'exact';
-  // No formatter changes these digits either, and a changed number is the commonest edit that keeps the letters.
-  const essence = (text: string) => lettersOf(text) + text.replace(/[^1-9]+/g, '');
-  if (essence(before) !== essence(after)) return undefined;
+  if (lettersOf(before) !== lettersOf(after) || digitsOf(before) !== digitsOf(after)) return undefined;
   const [wanted, tokens] = [a.document.syntax?.tokens(a.span), b.document.syntax?.tokens(b.span)];
   const same = wanted?.length && wanted.length === tokens?.length && matchesAt(wanted, tokens, 0) && sameNesting(a, b);
   return same ? 'reformatted' : undefined;
@@ -112,6 +113,14 @@ export function sameLetterSpans(cited: Excerpt, document: Document): Span[] {
 
 function padded({ lines }: Document, [first, last]: Span, by: number): Span {
   return [Math.max(1, first - by), Math.min(lines.length, last + by)];
+}
+
+/** Whether the cited digits are with its letters at `near`, or between those and the next letters on either side. */
+function hasDigits(cited: Excerpt, document: Document, near: Span): boolean {
+  let [first, last] = padded(document, near, 1);
+  while (first > 1 && !lettersOf(document.lines[first - 1] ?? '')) first--;
+  while (last < document.lines.length && !lettersOf(document.lines[last - 1] ?? '')) last++;
+  return digitsOf(textOf(document.at([first, last]))).includes(digitsOf(textOf(cited)));
 }
 
 /** The lines around `near` that hold the cited tokens, and beside them only what stood beside them before. */
@@ -149,7 +158,7 @@ export function reformattedCopies(cited: Excerpt, document: Document, expected?:
     ([first]) => -Math.abs(first - (expected?.[0] ?? 0)),
   );
   return nearest.slice(0, MOST_REFORMAT_TRIES).flatMap((near): Copy[] => {
-    const span = reformattedAt(cited, document, near);
+    const span = (letterless || hasDigits(cited, document, near)) && reformattedAt(cited, document, near);
     return span && textOf(document.at(span)) !== textOf(cited) ? [{ document, span, match: 'reformatted' }] : [];
   });
 }

@@ -112,6 +112,14 @@ test('of two identical lines, the deleted one is not taken for the other', () =>
   expect(['changed', 'gone']).toContain(judge('a.toml', text('retries = 3\n'), text(''), '5').verdict);
 });
 
+test('numbers that a formatter puts on lines of their own still count', () => {
+  const before = 'table = [\n  1, 2, 3, scaled(4), 5, 6, 7\n]\n';
+  const after = (last) =>
+    `table = [\n${[1, 2, 3, 'scaled(4)', 5, 6, last].map((item) => `    ${item},\n`).join('')}]\n`;
+  expect(judge('a.py', before, after(7), '2')).toMatchObject({ verdict: 'reformatted', lines: [2, 8] });
+  expect(judge('a.py', before, after(8), '2').verdict).toBe('changed');
+});
+
 test('a range that was clamped is shortened once the file grows', () => {
   expect(judge('a.txt', 'one\ntwo\n', 'one\ntwo\nthree\n', '1-5')).toMatchObject({ verdict: 'moved', lines: [1, 2] });
 });

@@ -67,20 +67,19 @@ export function mostPromising<T>(cited: Excerpt, files: T[], contentOf: (file: T
     : [];
 }
 
+function sightingOf(excerpt: Excerpt, place: Excerpt, named = false): Sighting {
+  return { ...place, named, match: 'different', likeness: similarity(excerpt, place) };
+}
+
+function likeLines(excerpt: Excerpt, document: Document, taken?: (line: number) => boolean): Sighting[] {
+  const span = bestWindow(excerpt, document.whole, taken);
+  return span ? [sightingOf(excerpt, document.at(span))] : [];
+}
+
 /** The stretches of a document that are most like the excerpt: definitions for a definition, otherwise any lines. */
 function lookalikes(excerpt: Excerpt, document: Document, taken?: (line: number) => boolean): Sighting[] {
   const subject = subjectOf(excerpt);
-  const sighting = (span: Span, named = false): Sighting => ({
-    document,
-    span,
-    named,
-    match: 'different',
-    likeness: similarity(excerpt, document.at(span)),
-  });
-  if (!subject || !document.syntax) {
-    const span = bestWindow(excerpt, document.whole, taken);
-    return span ? [sighting(span)] : [];
-  }
+  if (!subject || !document.syntax) return likeLines(excerpt, document, taken);
   const inProportion = ({ span }: Definition) =>
     lengthOf(span) <= 5 * lengthOf(subject.span) + 5 && lengthOf(subject.span) <= 5 * lengthOf(span) + 5;
   return definitionsOf(document)
@@ -88,7 +87,7 @@ function lookalikes(excerpt: Excerpt, document: Document, taken?: (line: number)
       (definition) =>
         definition.name === subject.name || (definition.kind === subject.kind && inProportion(definition)),
     )
-    .map(({ span, name }) => sighting(span, name === subject.name));
+    .map(({ span, name }) => sightingOf(excerpt, document.at(span), name === subject.name));
 }
 
 const strength = ({ likeness, named }: Sighting) => likeness + (named ? 0.25 : 0);
@@ -119,18 +118,16 @@ function lookElsewhere(cited: Excerpt, document: Document): Sighting[] {
   const subject = subjectOf(cited);
   // A short method such as a getter is common; a short constant or function of the same name is not.
   const telling = isDistinctive(cited) || (subject?.path.length === 1 && subject.name.length >= 5);
+  if (!telling) return [];
   const exact = exactCopies(cited, document);
   const copies = (exact.length ? exact : reformattedCopies(cited, document))
     .slice(0, 10)
     .filter((copy) => inSameState(cited, copy));
-  if (copies.length)
-    return telling ? copies.map((copy) => ({ ...copy, likeness: 1, named: subject !== undefined })) : [];
+  if (copies.length) return copies.map((copy) => ({ ...copy, likeness: 1, named: subject !== undefined }));
   // Parsing is the slow part, so a file has to have lines that come close first.
-  const window = bestWindow(cited, document.whole);
-  if (!telling || !window || similarity(cited, document.at(window)) < ALIKE.named) return [];
-  return strongest(
-    lookalikes(cited, document).filter(({ likeness, named }) => likeness >= (named ? ALIKE.named : ALIKE.elsewhere)),
-  );
+  const close = likeLines(cited, document).filter(({ likeness }) => likeness >= ALIKE.named);
+  const alike = close.length && subject ? lookalikes(cited, document) : close;
+  return strongest(alike.filter(({ likeness, named }) => likeness >= (named ? ALIKE.named : ALIKE.elsewhere)));
 }
 
 export function sightingsElsewhere(cited: Excerpt, document: Document): Sighting[] {

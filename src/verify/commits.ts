@@ -14,6 +14,8 @@ const MOST_VERSIONS = 150;
 const MOST_CHARACTERS = 32 * 2 ** 20;
 /** Versions are fetched ahead of need only for a pin so near the tip, and a file with so few revisions since. */
 const AHEAD = { commits: 2000, revisions: 20 };
+/** A few shared lines are chance, while the code is in the other of its two files. */
+const LEAST_KEPT = 0.5;
 
 /** Its files are the one at the pin and, if another, the one now. */
 interface Trail extends Course {
@@ -60,8 +62,7 @@ function changesStretch(
         return version ? remember(traces, version, () => traceIn(version, ends)) : undefined;
       }),
     );
-    // With none of its lines only the place speaks for it, and the code may have been in the other file then.
-    return trace?.kept || !leftItsFile ? trace?.text : undefined;
+    return trace && (!leftItsFile || trace.kept >= LEAST_KEPT) ? trace.text : undefined;
   };
   const after = textAt((blobs) => blobs.after);
   // A merge counts only if it differs from every parent.

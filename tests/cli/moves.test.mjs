@@ -100,17 +100,20 @@ play({
     ]);
   },
   'the commits follow the code, and not what stays in the file that it left': async (w) => {
-    const net = (seconds) => `${OTHER}\n\n${swap(CONNECT, 'timeout=30', `timeout=${seconds}`)}`;
+    // It has one line in common with the cited function.
+    const sibling = (name) =>
+      `def reuse(${name}):\n    for session in ${name}:\n        if session.ready:\n            yield 1\n`;
+    const net = (seconds) => `${sibling('pool')}\n\n${swap(CONNECT, 'timeout=30', `timeout=${seconds}`)}`;
     const gate = (word) => WITHOUT_CONNECT.replaceAll('request', word);
     const repo = w.upstream([
-      { 'gate.py': GATE, 'net.py': swap(OTHER, 'value * 2', 'value') },
-      { 'net.py': OTHER },
+      { 'gate.py': GATE, 'net.py': sibling('idle') },
+      { 'net.py': sibling('pool') },
       { 'gate.py': gate('request'), 'net.py': net(30) },
       { 'gate.py': gate('call') },
     ]);
     const sha = repo.commit({ 'gate.py': HEADER + gate('call'), 'net.py': net(60) });
     const { now, commits } = await w.expect(repo.cite('gate.py:23-28'), 'changed');
-    expect([now, commits.map((commit) => commit.sha)]).toEqual(['net.py:5-10', [sha]]);
+    expect([now, commits.map((commit) => commit.sha)]).toEqual(['net.py:7-12', [sha]]);
   },
   'the commit that deleted the code is named': async (w) => {
     const repo = w.upstream([

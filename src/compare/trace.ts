@@ -3,6 +3,7 @@ import { Alignment } from './alignment.ts';
 import { exactSpans } from './copies.ts';
 import { type Document, type Excerpt, type Span, textOf } from './document.ts';
 import { recalled } from './recall.ts';
+import { bestWindow } from './similarity.ts';
 
 /** What stands in the lines' place in another version of their file, and what share of them is left. */
 export function projectionIn(version: Document, lines: Excerpt): { span?: Span; kept: number } {
@@ -12,11 +13,22 @@ export function projectionIn(version: Document, lines: Excerpt): { span?: Span; 
   });
 }
 
+/** The same for lines that changed their place in the file, which lining the files up does not find. */
+function lookalikeIn(version: Document, lines: Excerpt): ReturnType<typeof projectionIn> {
+  return recalled('lookalike', [lines, version.whole], () => {
+    const span = bestWindow(lines, version.whole);
+    return { span, kept: span ? Alignment.of(lines, version.at(span)).kept(lines.span) : 0 };
+  });
+}
+
 /** Text that may be the cited code, and the share of the code's lines that it has. */
 export interface Trace {
   text: string;
   kept: number;
 }
+
+/** Fewer shared lines may be chance. */
+export const isRecognised = ({ kept }: Trace) => kept >= 0.5;
 
 /** The likeliest of several. */
 export function likeliest(traces: (Trace | undefined)[]): Trace | undefined {
@@ -30,10 +42,13 @@ export function likeliest(traces: (Trace | undefined)[]): Trace | undefined {
 export function traceIn(version: Document, ends: Excerpt[]): Trace | undefined {
   const same = ends.find((end) => exactSpans(end, version).length === 1 && exactSpans(end, end.document).length === 1);
   if (same) return { text: textOf(same), kept: Number.POSITIVE_INFINITY };
-  return likeliest(
-    ends.map((end) => {
-      const { span, kept } = projectionIn(version, end);
-      return span && { text: textOf(version.at(span)), kept };
-    }),
-  );
+  const tracesBy = (find: typeof projectionIn) =>
+    ends.flatMap((end) => {
+      const { span, kept } = find(version, end);
+      return span ? [{ text: textOf(version.at(span)), kept }] : [];
+    });
+  const inPlace = likeliest(tracesBy(projectionIn));
+  // What is like code that is gone is only its sibling.
+  if (ends.length < 2 || (inPlace && isRecognised(inPlace))) return inPlace;
+  return likeliest(tracesBy(lookalikeIn).filter(isRecognised)) ?? inPlace;
 }

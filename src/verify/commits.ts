@@ -2,7 +2,7 @@
 import { groupBy, remember, unique } from '../collections.ts';
 import type { Document, Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
-import { likeliest, type Trace, traceIn } from '../compare/trace.ts';
+import { isRecognised, likeliest, type Trace, traceIn } from '../compare/trace.ts';
 import type { Course } from '../upstream/revisions.ts';
 import type { Revision } from '../upstream/trees.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
@@ -14,8 +14,6 @@ const MOST_VERSIONS = 150;
 const MOST_CHARACTERS = 32 * 2 ** 20;
 /** Versions are fetched ahead of need only for a pin so near the tip, and a file with so few revisions since. */
 const AHEAD = { commits: 2000, revisions: 20 };
-/** A few shared lines are chance, while the code is in the other of its two files. */
-const LEAST_KEPT = 0.5;
 
 /** Its files are the one at the pin and, if another, the one now. */
 interface Trail extends Course {
@@ -62,7 +60,8 @@ function changesStretch(
         return version ? remember(traces, version, () => traceIn(version, ends)) : undefined;
       }),
     );
-    return trace && (!leftItsFile || trace.kept >= LEAST_KEPT) ? trace.text : undefined;
+    // Its place alone says nothing while the code may be in the other file.
+    return trace && (!leftItsFile || isRecognised(trace)) ? trace.text : undefined;
   };
   const after = textAt((blobs) => blobs.after);
   // A merge counts only if it differs from every parent.

@@ -115,6 +115,16 @@ play({
     const { now, commits } = await w.expect(repo.cite('gate.py:23-28'), 'changed');
     expect([now, commits.map((commit) => commit.sha)]).toEqual(['net.py:7-12', [sha]]);
   },
+  'the commits follow code that stood elsewhere in its file for a while': async (w) => {
+    const connect = (seconds) => swap(CONNECT, 'timeout=30', `timeout=${seconds}`);
+    const below = (seconds) => ({ 'gate.py': swap(GATE, CONNECT, connect(seconds)) });
+    const above = (seconds) => ({
+      'gate.py': swap(WITHOUT_CONNECT, 'class Gate', `${connect(seconds)}\n\nclass Gate`),
+    });
+    const repo = w.upstream([below(30), below(40), above(40), above(50), below(50), below(60)]);
+    const { commits } = await w.expect(repo.cite('gate.py:23-28'), 'changed');
+    expect(commits.map(({ sha }) => sha)).toEqual([5, 3, 1].map((i) => repo.commits[i].sha));
+  },
   'the commit that deleted the code is named': async (w) => {
     const repo = w.upstream([
       { 'gate.py': GATE },

@@ -16,8 +16,11 @@ export function projectionIn(version: Document, lines: Excerpt): { span?: Span; 
 /** The same for lines that changed their place in the file, which lining the files up does not find. */
 function lookalikeIn(version: Document, lines: Excerpt): ReturnType<typeof projectionIn> {
   return recalled('lookalike', [lines, version.whole], () => {
-    const span = bestWindow(lines, version.whole);
-    return { span, kept: span ? Alignment.of(lines, version.at(span)).kept(lines.span) : 0 };
+    const taken = Alignment.of(lines.document.whole, version.whole).takenOutside(lines.span);
+    const span = bestWindow(lines, version.whole, taken);
+    // A window can grow into a twin above it.
+    if (!span || taken(span[0])) return { kept: 0 };
+    return { span, kept: Alignment.of(lines, version.at(span)).kept(lines.span) };
   });
 }
 

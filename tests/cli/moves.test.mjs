@@ -125,6 +125,12 @@ play({
     const { commits } = await w.expect(repo.cite('gate.py:23-28'), 'changed');
     expect(commits.map(({ sha }) => sha)).toEqual([5, 3, 1].map((i) => repo.commits[i].sha));
   },
+  'the commits of a line that keeps changing are not hidden by its twin': async (w) => {
+    const text = (count) => ({ 'a.toml': `[read]\nretries = 3\n\n[write]\nretries = ${count}\ntimeout = 1\n` });
+    const repo = w.upstream([3, 4, 5, 6].map(text));
+    const { commits } = await w.expect(repo.cite('a.toml:5'), 'changed');
+    expect(commits.map(({ sha }) => sha)).toEqual([3, 2, 1].map((i) => repo.commits[i].sha));
+  },
   'the commit that deleted the code is named': async (w) => {
     const repo = w.upstream([
       { 'gate.py': GATE },

@@ -3,6 +3,7 @@ import { groupBy, remember, unique } from '../collections.ts';
 import type { Document, Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
 import { isRecognised, likeliest, type Trace, traceIn } from '../compare/trace.ts';
+import type { Part } from '../notes/path.ts';
 import type { Course } from '../upstream/revisions.ts';
 import type { Revision } from '../upstream/trees.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
@@ -76,10 +77,11 @@ function versionsOf(files: string[], revisions: Revision[]): string[] {
   return blobs.flatMap((ids) => [...(ids?.before ?? []), ids?.after]).filter((id) => id !== undefined);
 }
 
-/** The file that cited lines were in at the pin and, if another, one that they may be in now. */
+/** What is cited in one file and, if it may have left that file, where it may be now. */
 export interface Route {
   job: Job;
-  files: string[];
+  part: Part;
+  now?: string;
 }
 
 /**
@@ -88,8 +90,8 @@ export interface Route {
  */
 export async function versionBlobs({ graph, revisions }: Workspace, routes: Route[]): Promise<string[]> {
   const courses = routes
-    .filter(({ job }) => !job.frozen)
-    .map(({ job: { pin, tip }, files }) => ({ pin, tip, files }))
+    .filter(({ job, part }) => !job.frozen && part.selectors.length)
+    .map(({ job: { pin, tip }, part, now = part.file }) => ({ pin, tip, files: unique([part.file, now]) }))
     .filter(({ pin, tip }) => graph.between(pin, tip).size <= AHEAD.commits);
   await revisions.load(courses);
   return courses.flatMap((course) => {

@@ -93,10 +93,7 @@ export async function compareAll(workspace: Workspace, jobs: Job[]): Promise<voi
     .filter((cited) => needsText(cited) && !cited.after)
     .map(({ job, part, before }) => ({ job, file: part.file, id: before.id }));
   const edited = files.filter(({ before, after }) => before.id !== after?.id);
-  const routes = edited
-    .filter(({ part }) => part.selectors.length)
-    .map(({ job, part }) => ({ job, files: [part.file] }));
-  const [successors, versions] = [successorBlobs(workspace, deleted), versionBlobs(workspace, routes)];
+  const [successors, versions] = [successorBlobs(workspace, deleted), versionBlobs(workspace, edited)];
   await allEnded([successors, versions]);
   await allEnded([
     workspace.blobs.load([...ids, ...(await successors)], () => versions),

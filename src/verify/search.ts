@@ -53,12 +53,12 @@ function seenIn(workspace: Workspace, candidates: ChangedFile[], { lost, wanted 
 }
 
 /** The files that the code may have changed in on its way, whose versions would then be traced. */
-function routesOf({ job, file, item }: Lost, probes: Probe[] = []): Route[] {
+function routesOf({ job, item }: Lost, probes: Probe[] = []): Route[] {
   if (item.judgement && holds(item.judgement)) return [];
   const sightings = probes.flatMap(({ seen }) => seen).flatMap((found) => found.sightings);
   const changed = sightings.filter(({ match }) => match === 'different');
   const ends = unique([item.home, ...changed.map(({ document }) => document)]);
-  return ends.map((end) => ({ job, files: unique([file, end?.file ?? file]) }));
+  return ends.map((end) => ({ job, part: item.target.part, now: end?.file }));
 }
 
 function choose(workspace: Workspace, { lost, wanted, atHome, seen }: Probe): Probe['chosen'] {

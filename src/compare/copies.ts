@@ -11,6 +11,7 @@ import {
   textOf,
   withoutBlankEnds,
 } from './document.ts';
+import { delimitedStateAt } from './syntax/enclosures.ts';
 import type { Token } from './syntax/tokens.ts';
 
 export type Sameness = 'exact' | 'reformatted';
@@ -51,8 +52,13 @@ const firstCodeLine = (excerpt: Excerpt) => Math.min(withoutBlankEnds(excerpt)[0
 
 /** Text that is now inside a comment or a string is not the code that it was. */
 export function inSameState(a: Excerpt, b: Excerpt): boolean {
-  const stateOf = (excerpt: Excerpt) => excerpt.document.syntax?.stateAt(firstCodeLine(excerpt));
-  return !a.document.syntax || !b.document.syntax || stateOf(a) === stateOf(b);
+  // Both are asked the same way, so that a difference is never one of method.
+  const parsed = a.document.syntax && b.document.syntax;
+  const stateOf = (excerpt: Excerpt) => {
+    const [{ document }, line] = [excerpt, firstCodeLine(excerpt)];
+    return (parsed && document.syntax?.stateAt(line)) || delimitedStateAt(document, line);
+  };
+  return stateOf(a) === stateOf(b);
 }
 
 function sameNesting(a: Excerpt, b: Excerpt): boolean {

@@ -1,6 +1,7 @@
 // Runs of whole statements that a parse can do without. They are found by their looks, and the parser checks them.
 import type { Node } from 'web-tree-sitter';
 import { looksLikeComment, type Span } from '../document.ts';
+import { linesInside } from './enclosures.ts';
 import type { Language } from './languages.ts';
 import type { Source } from './trees.ts';
 
@@ -11,21 +12,10 @@ const CONTINUES = /^([^\w@#[$]|(else|elif|elsif|except|finally|catch|rescue|ensu
 const LEADS = /^(@|#?\[|template\b)/;
 const CONDITIONAL = /^#\s*(if|el|endif)/;
 
-/** Whether each line starts inside what looks like a string or a comment. */
-function insideLiterals({ text, lines }: Source): Uint8Array {
-  const inside = new Uint8Array(lines.length + 1);
-  let [line, next] = [1, (lines[0]?.length ?? 0) + 1];
-  for (const { index, 0: literal } of text.matchAll(LITERAL)) {
-    for (; next < index + literal.length; next += (lines[line++]?.length ?? 0) + 1)
-      inside[line + 1] = Number(next > index);
-  }
-  return inside;
-}
-
 /** For the first line of each statement, that of the next one in its block, or the line of the block's `}`. */
 function nextStatements(source: Source, { free }: Language): Int32Array {
   const ends = free.includes('semicolons') ? /[\w;{})\]"'`:]$/ : /[;{}]$/;
-  const inside = insideLiterals(source);
+  const inside = linesInside(source, LITERAL, () => true);
   const next = new Int32Array(source.lines.length + 1);
   const top = { indent: 0, holdsStatements: true, latest: 0, led: false };
   const blocks = [top];

@@ -171,7 +171,8 @@ export function languageOf(file: string): Language | undefined {
 
 const FAMILIES: Record<string, string> = { tsx: 'javascript', typescript: 'javascript', cpp: 'c' };
 
-function familyOf(file: string): string {
+/** The language of a file by its grammar, or else its extension. */
+export function familyOf(file: string): string {
   const grammar = languageOf(file)?.grammar;
   return grammar ? (FAMILIES[grammar] ?? grammar) : extensionOf(file);
 }

@@ -3,13 +3,12 @@ import { remember } from '../../collections.ts';
 import type { Span } from '../document.ts';
 import type { Recall } from '../recall.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
+import type { State } from './enclosures.ts';
 import { foldFinder, liesInCode, withoutFolds } from './folds.ts';
 import { findHeadings } from './headings.ts';
 import type { Language } from './languages.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
-
-type State = 'code' | 'comment' | 'string';
 
 /** What a parser can tell about one text. */
 export class Syntax {

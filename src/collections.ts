@@ -49,3 +49,19 @@ export function once<T>(compute: () => T): () => T {
     return known.value;
   };
 }
+
+/** In order, in batches that weigh at most `most`. An item that weighs more is a batch of its own. */
+export function batched<T>(items: Iterable<T>, weightOf: (item: T) => number, most: number): T[][] {
+  const batches: T[][] = [];
+  let room = -1;
+  for (const item of items) {
+    const weight = weightOf(item);
+    if (weight > room) {
+      batches.push([]);
+      room = most;
+    }
+    batches.at(-1)?.push(item);
+    room -= weight;
+  }
+  return batches;
+}

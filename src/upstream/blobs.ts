@@ -6,12 +6,15 @@ import type { Remote } from './remote.ts';
 
 /** Files' contents. Each `load` is one request at most, for those that the store lacks. */
 export class Blobs {
-  private readonly loaded = new Map<string, Found>();
-
   constructor(
     private readonly store: BareRepository,
     private readonly remote: Remote,
+    private readonly loaded = new Map<string, Found>(),
   ) {}
+
+  copy(): Blobs {
+    return new Blobs(this.store, this.remote, new Map(this.loaded));
+  }
 
   /** Says which of them the store lacks. */
   private async read(ids: string[]): Promise<string[]> {

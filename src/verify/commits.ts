@@ -1,5 +1,5 @@
 // Which commits changed the cited lines.
-import { groupBy, remember, unique } from '../collections.ts';
+import { batched, groupBy, remember, unique } from '../collections.ts';
 import type { Document, Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
 import { isRecognised, likeliest, type Trace, traceIn } from '../compare/trace.ts';
@@ -8,11 +8,13 @@ import type { Course } from '../upstream/revisions.ts';
 import type { Revision } from '../upstream/trees.ts';
 import { type EntryItem, type Item, isTextItem, type Job, type Workspace } from './job.ts';
 import { differs } from './report.ts';
+import type { Texts } from './texts.ts';
 
 const MOST_LISTED = 10;
 /** How far back a file's versions are read: so many, and so much text. */
 const MOST_VERSIONS = 150;
 const MOST_CHARACTERS = 32 * 2 ** 20;
+const CHARACTERS_AT_ONCE = 4 * 2 ** 20;
 /** Versions are fetched ahead of need only for a pin so near the tip, and a file with so few revisions since. */
 const AHEAD = { commits: 2000, revisions: 20 };
 
@@ -43,7 +45,7 @@ function trailOf(item: Item | EntryItem): Trail[] {
 }
 
 function changesStretch(
-  workspace: Workspace,
+  texts: Texts,
   { files, leftItsFile }: Trail,
   ends: Excerpt[],
   revision: Revision,
@@ -57,7 +59,7 @@ function changesStretch(
     const trace = likeliest(
       touched.map((blobs) => {
         const id = idOf(blobs);
-        const version = id && workspace.document(blobs.file, id);
+        const version = id && texts.document(blobs.file, id);
         return version ? remember(traces, version, () => traceIn(version, ends)) : undefined;
       }),
     );
@@ -100,26 +102,46 @@ export async function versionBlobs({ graph, revisions }: Workspace, routes: Rout
   });
 }
 
+/** The newest of the trail's revisions that changed its stretches. */
+function changingRevisions(texts: Texts, trail: Trail): Revision[] {
+  const stretches = trail.stretches.map((ends) => ({ ends, traces: new Map<Document, Trace | undefined>() }));
+  const changing: Revision[] = [];
+  for (const revision of trail.revisions) {
+    if (changing.length === MOST_LISTED) break;
+    if (stretches.some(({ ends, traces }) => changesStretch(texts, trail, ends, revision, traces)))
+      changing.push(revision);
+  }
+  return changing;
+}
+
+const charactersAtPin = (trail: Trail | undefined) => trail?.stretches[0]?.[0]?.document.text.length ?? 0;
+const blobsOf = (trails: Trail[]) => unique(trails.flatMap(({ files, revisions }) => versionsOf(files, revisions)));
+
+/** Years of versions take gigabytes, so they are fetched together but read a few files at a time. */
+async function narrowRevisions(workspace: Workspace, trails: Trail[]): Promise<void> {
+  const byFile = groupBy(trails, ({ files }) => files[0]).values();
+  const batches = batched(byFile, (own) => charactersAtPin(own[0]) * blobsOf(own).length, CHARACTERS_AT_ONCE);
+  for (const [i, batch] of batches.entries()) {
+    const texts = workspace.apart();
+    await texts.blobs.load(blobsOf(batch.flat()), async () => blobsOf(batches.slice(i + 1).flat(2)));
+    await workspace.each(batch.flat(), (trail) => {
+      trail.revisions = changingRevisions(texts, trail);
+    });
+  }
+}
+
 /** Gives the items' jobs their commits, and fetches the versions in between that are still lacking. */
 export async function traceCommits(workspace: Workspace, items: (Item | EntryItem)[]): Promise<void> {
   const trails = items.flatMap(trailOf);
   await workspace.revisions.load(trails);
   for (const trail of trails) {
-    const most = Math.min(MOST_VERSIONS, MOST_CHARACTERS / (1 + (trail.stretches[0]?.[0]?.document.text.length ?? 0)));
+    const most = Math.min(MOST_VERSIONS, MOST_CHARACTERS / (1 + charactersAtPin(trail)));
     trail.revisions = workspace.revisions.of(trail).slice(0, Math.max(1, most));
   }
-  const doubtful = trails.filter((trail) => trail.stretches.length && isInDoubt(trail.revisions));
-  await workspace.blobs.load(doubtful.flatMap(({ files, revisions }) => versionsOf(files, revisions)));
-  await workspace.each(doubtful, (trail) => {
-    const stretches = trail.stretches.map((ends) => ({ ends, traces: new Map<Document, Trace | undefined>() }));
-    const changing: Revision[] = [];
-    for (const revision of trail.revisions) {
-      if (changing.length === MOST_LISTED) break;
-      if (stretches.some(({ ends, traces }) => changesStretch(workspace, trail, ends, revision, traces)))
-        changing.push(revision);
-    }
-    trail.revisions = changing;
-  });
+  await narrowRevisions(
+    workspace,
+    trails.filter((trail) => trail.stretches.length && isInDoubt(trail.revisions)),
+  );
 
   for (const [job, own] of groupBy(trails, (trail) => trail.job)) {
     job.commits = workspace.revisions

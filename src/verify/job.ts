@@ -1,10 +1,8 @@
 // The working state of one repository's comparisons, which each stage fills in further.
-import { remember } from '../collections.ts';
-import { Document } from '../compare/document.ts';
+import type { Document } from '../compare/document.ts';
 import type { Judgement } from '../compare/judge.ts';
 import type { Place } from '../compare/locate.ts';
 import type { Nearby } from '../compare/nearby.ts';
-import type { Recall } from '../compare/recall.ts';
 import type { Target } from '../compare/targets.ts';
 import { messageOf } from '../errors.ts';
 import type { BareRepository, Entry } from '../git/bare.ts';
@@ -15,6 +13,7 @@ import type { Memo } from '../upstream/memo.ts';
 import { Revisions } from '../upstream/revisions.ts';
 import { type Change, readChanges } from '../upstream/trees.ts';
 import { type Finding, uncompared, type Verdict } from './report.ts';
+import { Texts } from './texts.ts';
 import { inTurn, pause } from './turns.ts';
 
 export interface Job {
@@ -56,28 +55,19 @@ export function isTextItem(item: Item | EntryItem): item is Item {
 }
 
 /** A repository whose pins and tips are in its store. */
-export class Workspace {
+export class Workspace extends Texts {
   readonly revisions: Revisions;
-  private readonly documents = new Map<string, Document | undefined>();
   private readonly changes = new Map<string, Change[]>();
-  private readonly recall: Recall = (question, answer) => this.memo.get(question) ?? this.memo.set(question, answer());
 
   constructor(
     readonly store: BareRepository,
-    readonly blobs: Blobs,
+    blobs: Blobs,
     readonly graph: Graph,
     readonly memo: Memo,
     private readonly signal?: AbortSignal,
   ) {
+    super(blobs, (question, answer) => memo.get(question) ?? memo.set(question, answer()));
     this.revisions = new Revisions(store, graph);
-  }
-
-  /** Nothing for a file that is over the limit. Its blob must be loaded. */
-  document(file: string, id: string): Document | undefined {
-    return remember(this.documents, `${id} ${file}`, () => {
-      const bytes = this.blobs.get(id);
-      return bytes && Document.decode(file, bytes, { id, recall: this.recall });
-    });
   }
 
   /** A function from a job among these to what differs between its pin and its tip. */

@@ -47,8 +47,8 @@ export function parse(grammar: string, text: string, earlier?: Tree): Tree {
   try {
     const deadline = performance.now() + MOST_PARSE_MS;
     const parser = remember(parsers, grammar, () => loadParser(grammar));
-    const ended = `${text}\n`;
-    const read = (index: number) => ended.slice(index, index + CHARACTERS_A_READ);
+    // The line end is not added to the text, since names that are cut from that copy would keep it in memory.
+    const read = (index: number) => (index === text.length ? '\n' : text.slice(index, index + CHARACTERS_A_READ));
     const tree = parser.parse(read, earlier, { progressCallback: () => performance.now() > deadline });
     if (!tree) throw new Error(`it took over ${MOST_PARSE_MS / 1000} s`);
     return tree;

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import pLimit from 'p-limit';
 import { once } from '../collections.ts';
 import { PACKAGE_FOLDER } from '../package.ts';
 import type { Answers, Task } from './answer.ts';
@@ -20,6 +21,8 @@ interface Thread extends Comparer {
 
 /** Fewer citations are compared in less time than a second thread takes to get up to speed. */
 const LOAD_WORTH_HELP = 100;
+/** Each repository's files are in memory until it is done. So many keep the threads busy while others wait for git. */
+const COMPARED_AT_ONCE = 8;
 
 function thisThread(signal?: AbortSignal): Thread {
   // A quiet night never loads the code that compares.
@@ -62,6 +65,7 @@ function helperThread(signal?: AbortSignal): Thread & { end(): void } {
 export class Comparers {
   private readonly own: Thread;
   private helper?: ReturnType<typeof helperThread>;
+  private readonly whenThereIsRoom = pLimit(COMPARED_AT_ONCE);
 
   constructor(private readonly signal?: AbortSignal) {
     this.own = thisThread(signal);
@@ -80,7 +84,8 @@ export class Comparers {
         once(() => {
           thread = this.leastLoaded();
           thread.load += citations;
-          return thread;
+          const { warmUp, answer } = thread;
+          return { warmUp, answer: (task) => this.whenThereIsRoom(answer, task) };
         }),
       );
     } finally {

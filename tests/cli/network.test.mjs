@@ -63,6 +63,26 @@ play({
       expect(requests).toBe(5 + toTrace);
     }
   },
+  'many large versions in between take one request, and are not all in memory at once': async (w) => {
+    const table = Array.from({ length: 10_000 }, (_, i) => `row ${i}\n`).join('');
+    const names = Array.from({ length: 12 }, (_, i) => `table${i}.txt`);
+    const files = (day) =>
+      Object.fromEntries(
+        names.map((name, i) => [name, `${name}\nlimit ${day > i ? 'raised' : 'low'}\n${table}day ${day}\n`]),
+      );
+    const repo = w.upstream(Array.from({ length: 30 }, (_, day) => files(day)));
+    w.note(
+      'one',
+      names.map((name) => repo.cite(`${name}:1-4`)),
+    );
+    const requests = await requestsOf(w, async () => {
+      const { sources } = (await w.check([], { NODE_OPTIONS: '--max-old-space-size=100' })).of('one');
+      expect(sources.map(({ commits }) => commits.map(({ sha }) => sha))).toEqual(
+        names.map((_, i) => [repo.commits[i + 1].sha]),
+      );
+    });
+    expect(requests).toBe(3 + 2 + 2);
+  },
   'the versions of a file that code moved to come with its version at the pin': async (w) => {
     const retimed = (seconds) => OTHER + swap(CONNECT, 'timeout=30', `timeout=${seconds}`);
     const repo = w.upstream([{ 'gate.py': GATE, 'net.py': OTHER }]);

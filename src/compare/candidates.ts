@@ -1,7 +1,7 @@
 // Which files are worth fetching for code that left its place, judged by their paths alone.
 import { distance } from 'fastest-levenshtein';
-import { ranked, remember, unique } from '../collections.ts';
-import { sameFamily } from './syntax/languages.ts';
+import { groupBy, ranked, remember, unique } from '../collections.ts';
+import { familyOf } from './syntax/languages.ts';
 
 /** A file that differs between the pin and the latest commit, with the id of its content at each. */
 export interface ChangedFile {
@@ -64,13 +64,22 @@ const best = (list: Measured[], score: (item: Measured) => number, most: number)
     .slice(0, most)
     .map(({ change }) => change);
 
+const families = new WeakMap<ChangedFile[], Map<string, ChangedFile[]>>();
+
+/** The changed files between which and `file` code could move and stay the same. */
+function inFamilyOf(file: string, changes: ChangedFile[]): ChangedFile[] {
+  const byFamily = remember(families, changes, () => groupBy(changes, (change) => familyOf(change.file)));
+  return byFamily.get(familyOf(file)) ?? [];
+}
+
 /** A name with a control character cannot be written into a note. */
 const isCitable = (file: string) => !/\p{Cc}|\uFFFD|^\s|\s$/u.test(file);
 
 /** New files that may be what a deleted file became: those with its content, those with a like name, and those nearest to it. */
 export function successorCandidates(file: string, id: string, changes: ChangedFile[]): ChangedFile[] {
+  const family = new Set(inFamilyOf(file, changes));
   const added = changes.filter(
-    (change) => !change.before && (change.after === id || sameFamily(file, change.file)) && isCitable(change.file),
+    (change) => !change.before && (change.after === id || family.has(change)) && isCitable(change.file),
   );
   const nearest = ranked(measured(file, added), ({ path }) => -path);
   const identical = nearest.filter(({ change }) => change.after === id);
@@ -83,8 +92,8 @@ export function successorCandidates(file: string, id: string, changes: ChangedFi
 
 /** The files that are searched for code that left `file`. New files come first, as most moves make one. */
 export function searchCandidates(file: string, changes: ChangedFile[]): { searched: ChangedFile[]; leftOut: number } {
-  const all = changes.filter(
-    (change) => change.after && change.file !== file && sameFamily(file, change.file) && isCitable(change.file),
+  const all = inFamilyOf(file, changes).filter(
+    (change) => change.after && change.file !== file && isCitable(change.file),
   );
   const score = ({ change, path, name }: Measured) => (change.before ? 0 : 2) - path - 4 * name;
   return { searched: best(measured(file, all), score, SEARCHED), leftOut: Math.max(0, all.length - SEARCHED) };
@@ -93,9 +102,7 @@ export function searchCandidates(file: string, changes: ChangedFile[]): { search
 /** What a file may have been at the pin, other than `cited`: itself, or for a new file a deleted one. */
 export function predecessorCandidates(change: ChangedFile, cited: string, changes: ChangedFile[]): ChangedFile[] {
   if (change.before) return [change];
-  const deleted = changes.filter(
-    (other) => !other.after && other.file !== cited && sameFamily(change.file, other.file),
-  );
+  const deleted = inFamilyOf(change.file, changes).filter((other) => !other.after && other.file !== cited);
   const score = ({ change: other, path, name }: Measured) =>
     (other.before === change.after ? 100 : 0) - path - 8 * name;
   return best(measured(change.file, deleted), score, PREDECESSORS);

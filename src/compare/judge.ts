@@ -50,9 +50,11 @@ function telling(before: Excerpt | undefined, after: Excerpt | undefined): strin
 }
 
 function judgePairs(pairs: Pair[], samePath: boolean): Judgement {
-  const matches = pairs.map(
-    ([before, after]) => (before && after && inSameState(before, after) && sameness(before, after)) || 'different',
-  );
+  const matches = pairs.map(([before, after]) => {
+    // The text first: where it differs, no parser is needed.
+    const match = before && after && sameness(before, after);
+    return match && inSameState(before, after) ? match : 'different';
+  });
   const diffs = pairs.filter((_, i) => matches[i] === 'different').map((pair) => telling(...pair));
   return {
     verdict: verdictOf(matches, samePath),

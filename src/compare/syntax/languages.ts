@@ -171,13 +171,8 @@ export function languageOf(file: string): Language | undefined {
 
 const FAMILIES: Record<string, string> = { tsx: 'javascript', typescript: 'javascript', cpp: 'c' };
 
-/** The language of a file by its grammar, or else its extension. */
+/** The same for files between which code can move: a grammar's name, or else the extension. */
 export function familyOf(file: string): string {
   const grammar = languageOf(file)?.grammar;
   return grammar ? (FAMILIES[grammar] ?? grammar) : extensionOf(file);
-}
-
-/** Whether code could move from one file to the other and stay the same. */
-export function sameFamily(a: string, b: string): boolean {
-  return familyOf(a) === familyOf(b);
 }

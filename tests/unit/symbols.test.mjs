@@ -134,3 +134,41 @@ test('a function that is now inside #if 0 does not hold, and the diff shows why'
     diff: expect.stringContaining('+#if 0'),
   });
 });
+
+const KOTLIN_BODY = '  fun size(): Int {\n    return 1\n  }\n}\n';
+const BROKEN_C = '\nint @ broken;\n';
+
+test.each([
+  ['a getter', 'a.kt', 'class A {\n  val size: Int\n    get() = 1\n  val other = 0\n}\n', 'A.size', [2, 3]],
+  ['a setter', 'a.kt', 'class A {\n  var size = run {\n    0\n  }\n    set(v) { keep(1) }\n}\n', 'size', [2, 5]],
+  ['an annotation', 'a.kt', '@Retry("1")\nfun f() = 0\n\nclass B {\n}\nval c = 0\n', 'f', [1, 2]],
+  [
+    'an annotation of several lines',
+    'a.kt',
+    '@Retry(\n  "1"\n)\nfun f() = 0\n\nclass B {\n}\nval c = 0\n',
+    'f',
+    [1, 4],
+  ],
+  ['the body after a constructor', 'a.kt', `class Pool\n@Inject\nconstructor(a: A) {\n${KOTLIN_BODY}`, 'Pool', [1, 7]],
+  [
+    'a member after a constructor',
+    'a.kt',
+    `class Queue {\n  fun size() = 0\n}\nclass Pool\n@Inject constructor(a: A) {\n${KOTLIN_BODY}`,
+    'Pool.size',
+    [6, 8],
+  ],
+  ['a last line of a type', 'a.swift', 'typealias All =\n    A\n    & B1\nlet other = 0\n', 'All', [1, 3]],
+  ['heredocs', 'a.rb', 'TEXTS = [<<~A, <<~B]\n  a\nA\n  1\nB\nOTHER = 0\n', 'TEXTS', [1, 5]],
+  [
+    'what follows a label',
+    'a.c',
+    'int f(void)\n{\n  if (a) {\n#if A\n  }\n#else\n  }\n#endif\n  g();\nout:\n  return 1;\n}\n',
+    'f',
+    [1, 12],
+  ],
+  ['a macro, and no more', 'a.c', `void f(void)\n{\n#define MOST \\\n  1\n  g();\n}${BROKEN_C}`, 'MOST', [3, 4]],
+  ['a function, and no more', 'a.cc', `namespace a {\nint f() {\n  return 1;\n}\n}${BROKEN_C}`, 'f', [2, 4]],
+])('a definition that the grammar may cut short includes %s', (_, file, text, name, lines) => {
+  expect(judge(file, text, text, name)).toMatchObject({ kind: 'symbol', lines });
+  expect(judge(file, text, text.replace('1', '2'), name)).toMatchObject({ verdict: 'changed', lines });
+});

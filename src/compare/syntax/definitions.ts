@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Span } from '../document.ts';
 import type { Language } from './languages.ts';
+import { byLayoutOf } from './layout.ts';
 
 export interface Definition {
   /** From the outermost container inwards, as `['Gate', 'ask']`. */
@@ -56,21 +57,14 @@ function lastLineOf({ startPosition, endPosition }: Node): number {
   return endPosition.column === 0 && endPosition.row > startPosition.row ? endPosition.row : endPosition.row + 1;
 }
 
-/** A parser that stumbled may end a definition early, so what is indented below it is taken in. */
-function pastIndented([first, last]: Span, lines: string[]): Span {
-  const indentOf = (line: number) => lines[line - 1]?.search(/\S/) ?? 0;
-  const indent = indentOf(first);
-  let end = last;
-  for (let line = last + 1; line <= lines.length; line++) {
-    if (indentOf(line) < 0) continue;
-    const bracket = indentOf(line) === indent && /^\s*([{})\]]|end\b)/.test(lines[line - 1] ?? '');
-    if (indentOf(line) <= indent && !bracket) break;
-    end = line;
-  }
-  return [first, end];
+/** For each line that opens a heredoc, the line that ends it. Its text is no part of the statement's node. */
+function heredocEnds(root: Node, { roles }: Language): Map<number, number> {
+  const bodies = roles.has('heredoc_body') ? root.descendantsOfType('heredoc_body') : [];
+  return new Map(bodies.map((body) => [body.startPosition.row + 1, lastLineOf(body)]));
 }
 
-export function findDefinitions(root: Node, { roles }: Language, lines: string[], variables: boolean): Definition[] {
+export function findDefinitions(root: Node, language: Language, lines: string[], variables: boolean): Definition[] {
+  const { roles, stumbles } = language;
   const types = [...roles]
     .filter(([, role]) => role in KINDS || role === 'closures' || role === 'attributes')
     .map(([type]) => type);
@@ -78,7 +72,10 @@ export function findDefinitions(root: Node, { roles }: Language, lines: string[]
   const { hasError } = root;
   const hasWrappers = [...roles.values()].includes('wrappers');
   const definitions: Definition[] = [];
-  const open: { end: number; path: string[]; local: boolean }[] = [];
+  const byLayout = byLayoutOf(lines);
+  const heredocs = heredocEnds(root, language);
+  /** With `lastLine`, a container reaches further than its node. */
+  const open: { end: number; lastLine?: number; path: string[]; local: boolean }[] = [];
   let attributeSeen = false;
 
   function spanOf(node: Node): Span {
@@ -94,16 +91,25 @@ export function findDefinitions(root: Node, { roles }: Language, lines: string[]
       if (roles.get(above.type) === 'attributes') first = above.startPosition.row + 1;
       else if (!above.type.includes('comment')) break;
     }
-    const span: Span = [first, Math.min(lines.length, lastLineOf(outer))];
-    return hasError ? pastIndented(span, lines) : span;
+    let last = lastLineOf(outer);
+    while ((heredocs.get(last) ?? 0) > last) last = heredocs.get(last) ?? last;
+    const span: Span = [first, Math.min(lines.length, last)];
+    const { row, column } = outer.startPosition;
+    return hasError || (stumbles && lines[row]?.search(/\S/) === column) ? byLayout(span) : span;
+  }
+
+  function isPast(node: Node, { end, lastLine }: (typeof open)[number]): boolean {
+    return lastLine ? node.startPosition.row >= lastLine : node.startIndex >= end;
   }
 
   for (const [i, node] of nodes.entries()) {
-    while (node.startIndex >= (open.at(-1)?.end ?? Number.POSITIVE_INFINITY)) open.pop();
-    const { path: outer = [], local = false } = open.at(-1) ?? {};
+    for (let top = open.at(-1); top && isPast(node, top); top = open.at(-1)) open.pop();
+    const { path: outer = [], local = false, lastLine } = open.at(-1) ?? {};
     const { type, endIndex: end } = node;
     const role = roles.get(type);
-    if (role === 'closures') open.push({ end, path: outer, local: true });
+    // The body of a class that was cut short is parsed as a closure.
+    if (role === 'closures' && !(lastLine && lastLine === lastLineOf(node)))
+      open.push({ end, path: outer, local: true });
     attributeSeen ||= role === 'attributes';
     if (role !== 'functions' && role !== 'containers' && role !== 'values') continue;
     const next = nodes[i + 1];
@@ -119,7 +125,8 @@ export function findDefinitions(root: Node, { roles }: Language, lines: string[]
     const span = spanOf(node);
     const line = (node.childForFieldName('name')?.startPosition.row ?? row) + 1;
     definitions.push({ path, name, kind, span, line, local });
-    open.push({ end, path, local: local || kind === 'function' });
+    const isCut = kind === 'container' && stumbles && span[1] > lastLineOf(node);
+    open.push({ end, lastLine: isCut ? span[1] : undefined, path, local: local || kind === 'function' });
   }
   return definitions;
 }

@@ -22,6 +22,8 @@ interface Row {
   free?: ('quotes' | 'semicolons' | 'parentheses')[];
   /** Nesting is written by indentation. */
   indented?: true;
+  /** The grammar cuts some definitions short without finding an error, as a property before its getter. */
+  stumbles?: true;
 }
 
 const javascript: Omit<Row, 'extensions'> = {
@@ -101,6 +103,7 @@ const TABLE: Record<string, Row> = {
     values: 'property_declaration enum_entry class_parameter',
     closures: 'lambda_literal',
     free: ['semicolons'],
+    stumbles: true,
   },
   swift: {
     extensions: 'swift',
@@ -109,6 +112,7 @@ const TABLE: Record<string, Row> = {
     values: 'property_declaration enum_entry',
     closures: 'lambda_literal',
     free: ['semicolons'],
+    stumbles: true,
   },
   zig: {
     extensions: 'zig',
@@ -141,23 +145,26 @@ const TABLE: Record<string, Row> = {
   json: { extensions: 'json jsonc' },
 };
 
-export type Role = Exclude<keyof Row, 'extensions' | 'free' | 'indented'>;
+export type Role = Exclude<keyof Row, 'extensions' | 'free' | 'indented' | 'stumbles'>;
 
 export interface Language {
   grammar: string;
   roles: Map<string, Role>;
   free: NonNullable<Row['free']>;
   indented: boolean;
+  stumbles: boolean;
 }
 
 const BY_EXTENSION = new Map(
-  Object.entries(TABLE).flatMap(([grammar, { extensions, free = [], indented = false, ...lists }]) => {
-    const roles = new Map(
-      Object.entries(lists).flatMap(([role, types]) => types.split(' ').map((type) => [type, role as Role])),
-    );
-    const language = { grammar, roles, indented, free };
-    return extensions.split(' ').map((extension): [string, Language] => [extension, language]);
-  }),
+  Object.entries(TABLE).flatMap(
+    ([grammar, { extensions, free = [], indented = false, stumbles = false, ...lists }]) => {
+      const roles = new Map(
+        Object.entries(lists).flatMap(([role, types]) => types.split(' ').map((type) => [type, role as Role])),
+      );
+      const language = { grammar, roles, indented, stumbles, free };
+      return extensions.split(' ').map((extension): [string, Language] => [extension, language]);
+    },
+  ),
 );
 
 function extensionOf(file: string): string {

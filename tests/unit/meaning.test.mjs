@@ -53,6 +53,7 @@ test.each([
   ['a.py', "for (a, b) in c:\n  x = u'it\\'s'", 'for a, b in c:\n    x = "it\'s"'],
   ['a.py', 'def f():\n  """One.\n\n  Two.\n  """', 'def f():\n    """One.\n\n    Two.\n    """'],
   ['a.ts', "x = a => ({'b': new C})", 'x = (a) => ({ b: new C() });'],
+  ['a.ts', 'if (a) {\n  (b || c).d();\n}', 'if (a) {\n  ;(b || c).d()\n}'],
   ['a.ts', '// one two\n// three', '// one\n// two three'],
   ['a.ts', 'type A = B | C', 'type A =\n  | B\n  | C;'],
   ['a.tsx', 'x = <p>a <b>c</b></p>;', 'x = (\n  <p>\n    a{" "}\n    <b>c</b>\n  </p>\n);'],

@@ -55,6 +55,9 @@ export function isOptional({ parent, children, index, transparent }: Position, l
   const type = children[index]?.type ?? '';
   const python = language.grammar === 'python';
   if (type === ';') return language.free.includes('semicolons') && !/^for_(statement|clause)$/.test(parent.type);
+  // Without semicolons, a line that starts with a bracket gets one in front. That of `if (a);` is a body.
+  if (type === 'empty_statement')
+    return language.free.includes('semicolons') && /^(statement_block|program)$/.test(parent.type);
   if (type === ',') {
     if (/^(object_type|interface_body|match_arm)$/.test(parent.type)) return true;
     let after = index + 1;

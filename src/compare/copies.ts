@@ -11,6 +11,7 @@ import {
   textOf,
   withoutBlankEnds,
 } from './document.ts';
+import { isSwitchedOff } from './syntax/conditions.ts';
 import { delimitedStateAt } from './syntax/enclosures.ts';
 import type { Token } from './syntax/tokens.ts';
 
@@ -56,6 +57,7 @@ export function inSameState(a: Excerpt, b: Excerpt): boolean {
   const parsed = a.document.syntax && b.document.syntax;
   const stateOf = (excerpt: Excerpt) => {
     const [{ document }, line] = [excerpt, firstCodeLine(excerpt)];
+    if (isSwitchedOff(document, line)) return 'comment';
     return (parsed && document.syntax?.stateAt(line)) || delimitedStateAt(document, line);
   };
   return stateOf(a) === stateOf(b);

@@ -103,6 +103,36 @@ test.each([
   expect(judge(file, before, after, '2-3').verdict).toBe('changed');
 });
 
+const ARGUMENTS = '    first_argument,\n    second_argument,\n';
+const call = (above = '', below = '') => `int a = f(\n${above}${ARGUMENTS}${below}    0);\n`;
+
+test.each([
+  ['a.c', '#if 0\n', '#endif\n', 'changed'],
+  ['a.c', '#  if (0) /* for now */\n#ifdef A\n#endif\n', '#  endif\n', 'changed'],
+  ['a.c', '#if 0 && defined(A)\n#if 1\n', '#endif\n#endif\n', 'changed'],
+  ['a.cc', '#ifdef A\n#elif 0\n', '#endif\n', 'changed'],
+  ['a.cc', '#if 1\n#else\n', '#endif\n', 'changed'],
+  ['a.cs', '#if false\n', '#endif\n', 'changed'],
+  ['a.swift', '#if false\n', '#endif\n', 'changed'],
+  ['a.c', '#if 0\n#else\n', '#endif\n', 'moved'],
+  ['a.c', '#if 0\n#endif\n', '', 'moved'],
+  ['a.c', '#if 0 && A || B\n', '#endif\n', 'moved'],
+  ['a.py', '# if false\n', '', 'moved'],
+])('%s: lines between %j and %j are %s', (file, above, below, verdict) => {
+  expect(judge(file, call(), call(above, below), '2-3').verdict).toBe(verdict);
+});
+
+test('Ruby that is now below __END__ does not hold', () => {
+  expect(judge('a.rb', `start\n${BODY}`, `start\n__END__\n${BODY}`, '2-3').verdict).toBe('changed');
+});
+
+test('prose that became an example does not hold, and the first lines of an example hold when it grows above', () => {
+  const lines = 'Run the installer first.\nThen restart the server.\n';
+  const fenced = (more = '') => `\`\`\`\n${more}${lines}\`\`\`\n`;
+  expect(judge('a.md', `\n${lines}`, fenced(), '2-3').verdict).toBe('changed');
+  expect(judge('a.md', fenced(), fenced('Log in.\n'), '2-3')).toMatchObject({ verdict: 'moved', lines: [3, 4] });
+});
+
 test('code that changed in place is changed, though the same file keeps its old text', () => {
   const after = `import os\ndef f():\n${BODY.replace('discount', 'None')}\n\ndef f_legacy():\n${BODY}`;
   expect(judge('a.py', `def f():\n${BODY}`, after, '2-3')).toMatchObject({ verdict: 'changed', lines: [3, 4] });

@@ -22,11 +22,9 @@ const onOneLine = (quote: string) => raw`(?<!\\)${quote}[^${quote}\\\n]*(?:\\.[^
 const heredoc = (opening: string) =>
   raw`${opening}["'\\]?(?<tag>[A-Za-z_]\w*)[^\n]*${until(raw`\n[ \t]*\k<tag>(?=[ \t]*$|[;,)])`)}`;
 
-/** `until`, but what is closed inside `inner` does not count. */
-const past = (inner: string, closing: string) => raw`(?:[\w\s]+|${inner}|[^])*?(?:${closing}|${END})`;
-
 function nested(open: string, close: string, depth = DEEPEST_NESTING): string {
-  return depth ? escaped(open) + past(nested(open, close, depth - 1), escaped(close)) : block(open, close);
+  if (!depth) return block(open, close);
+  return raw`${escaped(open)}(?:[\w\s]+|${nested(open, close, depth - 1)}|[^])*?(?:${escaped(close)}|${END})`;
 }
 
 const SLASHES = restOfLine('//');
@@ -35,7 +33,6 @@ const DASHES = restOfLine('--');
 /** Not the end of a glob such as `src/*`. */
 const STARS = raw`(?<![\w*.])${block('/*', '*/')}`;
 const NESTED_STARS = nested('/*', '*/');
-const DISABLED = raw`#if (?:0|false)\b${past(nested('#if', '#endif'), '#el|#endif')}`;
 const MARKUP = block('<!--', '-->');
 const QUOTES = [onOneLine('"'), onOneLine("'")];
 /** Where an apostrophe is also part of a name, only one character stands between two. */
@@ -49,7 +46,7 @@ const longBrackets = (name: string) => raw`\[(?<${name}>=*)\[${until(raw`\]\k<${
 
 /** By a grammar's name, an extension, or the interpreter in a script's first line. */
 const TABLE: Record<string, Partial<Delimiters>> = {
-  'c c_sharp m mm cu cuh inl ipp ino glsl hlsl metal': { comments: [SLASHES, STARS, DISABLED], strings: QUOTES },
+  'c c_sharp m mm cu cuh inl ipp ino glsl hlsl metal': { comments: [SLASHES, STARS], strings: QUOTES },
   'java json proto thrift sol v sv groovy gradle jsonnet json5 css scss less': {
     comments: [SLASHES, STARS],
     strings: [...TRIPLES, ...QUOTES],

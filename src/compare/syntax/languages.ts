@@ -126,7 +126,7 @@ const TABLE: Record<string, Row> = {
     functions: 'method singleton_method',
     containers: 'class module',
     values: 'assignment',
-    verbatim: 'heredoc_body regex subshell',
+    verbatim: 'heredoc_body regex subshell uninterpreted',
     free: ['quotes', 'semicolons'],
   },
   markdown: {

@@ -10,6 +10,9 @@ import type { Language } from './languages.ts';
 import { literalKind, type Token, tokensIn } from './tokens.ts';
 import { type Source, treeOf } from './trees.ts';
 
+/** Literals that have no opening of their own, so that their first line is inside like any other. */
+const STARTS_WITH_ITS_TEXT = /^(code_fence_content|indented_code_block|html_block|uninterpreted)$/;
+
 /** What a parser can tell about one text. */
 export class Syntax {
   private readonly found = new Map<boolean, Definition[]>();
@@ -74,7 +77,7 @@ export class Syntax {
     return tokensIn(root, this.language, source.text, span);
   }
 
-  /** The nodes that began above a line and hold its first character, outermost first. */
+  /** The nodes that hold a line's first character, outermost first. */
   private around(line: number): Node[] {
     const syntax = this.showing([line, line]);
     const start = { row: line - 1, column: Math.max(0, syntax.source.lines[line - 1]?.search(/\S/) ?? 0) };
@@ -95,11 +98,9 @@ export class Syntax {
 
   private findStateAt(line: number): State {
     let state: State = 'code';
-    for (const node of this.around(line).filter((outer) => outer.startPosition.row < line - 1)) {
-      const disabled =
-        node.type === 'preproc_if' && /^(0|false)$/.test(node.childForFieldName('condition')?.text ?? '');
-      if (disabled && line - 1 < (node.childForFieldName('alternative')?.startPosition.row ?? line)) return 'comment';
-      state = node.type === 'template_substitution' ? 'code' : (literalKind(node.type, this.language) ?? state);
+    for (const { type, startPosition } of this.around(line)) {
+      if (startPosition.row < line - 1 || STARTS_WITH_ITS_TEXT.test(type))
+        state = type === 'template_substitution' ? 'code' : (literalKind(type, this.language) ?? state);
     }
     return state;
   }

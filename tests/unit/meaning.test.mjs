@@ -36,6 +36,19 @@ test.each([
   ['a.rs', 'fn f() { vec![(a)]; }', 'fn f() { vec![(a,)]; }'],
   ['a.rs', '/// Doc\nfn f() {}', '// Doc\nfn f() {}'],
   ['a.c', "char c = 'a';", 'char c = "a";'],
+  ['a.c', '#define F a - -b', '#define F a --b'],
+  ['a.c', '#define F a < <b', '#define F a <<b'],
+  ['a.c', '#define F(a, b) a ## b', '#define F(a, b) a # #b'],
+  ['a.c', '#define F(x) -x', '#define F (x) -x'],
+  ['a.c', '#define F (x) -x', '#define F\\\n(x) -x'],
+  ['a.c', '#define F "a  b"', '#define F "a b"'],
+  ['a.c', '#define F "a\\"  b"', '#define F "a\\" b"'],
+  ['a.c', '#define F "a \\\n  b"', '#define F "a \\\n b"'],
+  ['a.c', '#define F L"x"', '#define F L "x"'],
+  ['a.c', '#define F 1e+5', '#define F 1e +5'],
+  ['a.c', '#define F ab \\\ncd', '#define F ab\\\ncd'],
+  ['a.c', '#define F a(); \\\n  b();', '#define F a();\n  b();'],
+  ['a.cc', '#define F R"(a"  b)"', '#define F R"(a" b)"'],
   ['A.java', 'class A { boolean b = (x && y) || z; }', 'class A { boolean b = x && y || z; }'],
   ['a.rb', "x = '#{a}'", 'x = "#{a}"'],
   ['a.rb', 'f { |a| a }', 'f { |a,| a }'],
@@ -70,6 +83,14 @@ test.each([
   ['a.rs', 'fn f() { let Some(a) = g() else { return }; }', 'fn f() {\n    let Some(a) = g() else { return };\n}'],
   ['a.cs', 'class A(int b) { int[] c = [b, 1]; }', 'class A(int b)\n{\n    int[] c = [b, 1];\n}'],
   ['a.ts', 'const limits = { low: 1, high: 2 };', 'const limits = {\n  low: 1,\n  high: 2,\n};'],
+  ['a.c', '#define HOUR (60*60)', '#define HOUR (60 * 60)'],
+  ['a.c', '#define HOUR 3600', '#  define HOUR 3600'],
+  ['a.c', '#pragma pack(push,1)', '#  pragma pack(push, 1)'],
+  [
+    'a.h',
+    '#define F(x) do { g(x, "a"); } while(0)',
+    '#define F(x)   \\\n  do {         \\\n    g(x, "a"); \\\n  } while (0)',
+  ],
   ['a.yml', "a:\n    b: 'x'", 'a:\n  b: "x"'],
   ['a.json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'],
   ['a.md', '* one two\n  three', '- one\n  two three'],
@@ -120,6 +141,13 @@ test.each([
   ['a.py', '# if false\n', '', 'moved'],
 ])('%s: lines between %j and %j are %s', (file, above, below, verdict) => {
   expect(judge(file, call(), call(above, below), '2-3').verdict).toBe(verdict);
+});
+
+test('a line of a macro does not hold when the macro now ends with it, or no longer does', () => {
+  const [short, long] = ['#define F \\\n  first_step();\n', '#define F \\\n  first_step(); \\\n  second_step();\n'];
+  expect(judge('a.c', short, long, '2').verdict).toBe('changed');
+  expect(judge('a.c', long, short, '2').verdict).toBe('changed');
+  expect(judge('a.c', long, long.replace('; ', ';   '), '2').verdict).toBe('reformatted');
 });
 
 test('Ruby that is now below __END__ does not hold', () => {

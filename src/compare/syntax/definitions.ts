@@ -53,7 +53,7 @@ function definedName(node: Node, type: string): string[] {
   return owner ? [owner, ...nameOf(node)] : nameOf(node);
 }
 
-function lastLineOf({ startPosition, endPosition }: Node): number {
+export function lastLineOf({ startPosition, endPosition }: Node): number {
   return endPosition.column === 0 && endPosition.row > startPosition.row ? endPosition.row : endPosition.row + 1;
 }
 

@@ -87,6 +87,7 @@ export function spellingOf({ type }: Node, parent: Node | undefined, source: str
           .replace(/(\.\d*?)0+(?=e|$)/, '$1')
           .replace(/\.(?=e|$)/, type === 'number' ? '' : '.');
   }
+  if (/^#[a-z]+$|^preproc_directive$/.test(type)) return source.replace(/\s/g, '');
   if (/^list_marker_(star|minus|plus)$/.test(type)) return '-';
   if (parent?.type === 'pipe_table_delimiter_cell' && type === '-') return '';
   return /^(list_marker|block_quote_marker|atx_h)/.test(type) ? source.trim() : source;

@@ -1,8 +1,10 @@
 // Code as a list of tokens from which all that a formatter may change has been taken out.
 import type { Node } from 'web-tree-sitter';
 import type { Span } from '../document.ts';
+import { lastLineOf } from './definitions.ts';
 import type { Language } from './languages.ts';
 import { commentWords, literalLines } from './literals.ts';
+import { isContinuedSpace, macroTokens } from './macros.ts';
 import { isOptional, isTransparent, shapeOf, spellingOf } from './optional.ts';
 
 export interface Token {
@@ -25,6 +27,7 @@ export function literalKind(type: string, { roles }: Language): 'comment' | 'str
 
 /** Deeper trees are not compared by their tokens, which keeps the stack safe. */
 const DEEPEST = 1000;
+const STATEMENT = /(statement|declaration|^preproc_(def|function_def|call))$/;
 
 export function tokensIn(root: Node, language: Language, text: string, [first, last]: Span): Token[] {
   const tokens: Token[] = [];
@@ -59,7 +62,7 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
     // Some grammars leave text out of their nodes.
     const emitGap = (end: number) => {
       const gap = text.slice(at, end);
-      if (!gap.trim()) return;
+      if (!gap.trim() || (type.startsWith('preproc_') && isContinuedSpace(gap))) return;
       for (const [i, line] of gap.split('\n').entries()) if (line.trim()) emit(line.trim(), row + i, faulty);
     };
     for (const [i, child] of children.entries()) {
@@ -86,6 +89,7 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
     else if (type === 'jsx_expression' && /^\{(" "|' ')\}$/.test(source())) emit(' ', row, faulty);
     else if (literal || type === 'string_fragment')
       emitLines(literalLines(node, parent, source(), language), row, faulty || node.hasError);
+    else if (type === 'preproc_arg') emitLines(macroTokens(source()), row, faulty);
     else if (language.roles.get(type) === 'prose')
       emitLines(
         source()
@@ -107,8 +111,7 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
       if (!transparent) shape += `(${shapeOf(type)}`;
       visitChildren(node, type, transparent, faulty, depth);
       if (!transparent) shape += ')';
-      if (lastCode && /(statement|declaration)$/.test(type) && node.endPosition.row < last)
-        lastCode.endsStatement = true;
+      if (lastCode && STATEMENT.test(type) && lastLineOf(node) <= last) lastCode.endsStatement = true;
     }
   }
 

@@ -4,6 +4,7 @@ import { diffOf } from './diff.ts';
 import { contains, type Excerpt, overlaps, textOf } from './document.ts';
 import { counterpart, coversScope, definitionsOf, fullName } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
+import { inMacro } from './syntax/macros.ts';
 
 export interface Nearby {
   symbol: string;
@@ -40,12 +41,11 @@ function namedBy({ document, span }: Excerpt): Definition[] {
 }
 
 function usesInCode({ document, span }: Excerpt, name: string): boolean {
+  const spellings = [name, `#${name}`, inMacro(name)];
   return (
     document.syntax
       ?.tokens(span)
-      .some(
-        ({ text }) => text === name || text === `#${name}` || (text.startsWith('\0"') && text.includes(`{${name}`)),
-      ) ?? false
+      .some(({ text }) => spellings.includes(text) || (text.startsWith('\0"') && text.includes(`{${name}`))) ?? false
   );
 }
 

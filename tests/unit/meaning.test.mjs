@@ -194,3 +194,14 @@ test('a row of a table does not name the same key in the other rows', () => {
   const { nearby } = judge('a.ts', before, before.replace('limit: 2', 'limit: 3').replace('= 1', '= 4'), '2');
   expect(nearby.map(({ symbol }) => symbol)).toEqual(['MOST']);
 });
+
+test.each([
+  ['LIMIT', ['LIMIT']],
+  ['(LIMIT * 2)', ['LIMIT']],
+  ['"LIMIT"', []],
+  ['2 /* not LIMIT */', []],
+  ['2 // not LIMIT', []],
+])('a macro whose body is %s names %j', (body, symbols) => {
+  const before = `#define LIMIT 1\n\n#define MOST ${body}\n`;
+  expect(judge('a.c', before, before.replace('1', '3'), '3').nearby.map(({ symbol }) => symbol)).toEqual(symbols);
+});

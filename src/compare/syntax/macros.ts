@@ -16,13 +16,19 @@ const TOKEN = new RegExp(
   'g',
 );
 
-/** The tokens on each line of a macro's body, marked so that they never equal code outside one. */
+/** Marks a token so that it never equals code outside a macro. */
+export const inMacro = (token: string) => `\0\\${token}`;
+
+/** The tokens on each line of a macro's body. */
 export function macroTokens(body: string): string[][] {
   const lines: string[][] = [[]];
+  // The grammars leave a line comment in the body. Its words name nothing.
+  let inComment = false;
   for (const { 0: token, groups } of body.matchAll(TOKEN)) {
+    inComment ||= token === '//';
     for (const [i, part] of token.split('\n').entries()) {
       if (i) lines.push([]);
-      if (!groups?.layout) lines.at(-1)?.push(`\0\\${part}`);
+      if (!groups?.layout) lines.at(-1)?.push(inMacro(inComment ? `//${part}` : part));
     }
   }
   return lines;

@@ -58,7 +58,7 @@ runs:
   steps:
     - uses: actions/setup-node@v7
       with:
-        node-version: 24
+        node-version: 26
         package-manager-cache: false
     - name: Build reverify
       shell: bash

@@ -24,7 +24,7 @@ await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   external: ['web-tree-sitter', 'octokit', 'node-cron', '@actions/core'],
   define: { SOURCE_DIGEST: sourceDigest(), __filename: 'import.meta.filename' },
   banner: {

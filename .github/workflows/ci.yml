@@ -18,5 +18,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 26
       - run: bash .ci/run

@@ -18,7 +18,7 @@ function rowsOf(before: Excerpt | undefined, after: Excerpt | undefined): Row[] 
   const [a, b] = [before ? linesOf(before) : [], after ? linesOf(after) : []];
   const map = alignLines(a, b);
   const rows: Row[] = [];
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
     const mark = map[i] === -1 ? '-' : map[i] === j ? ' ' : '+';
     const text = (mark === '+' ? b[j] : a[i]) ?? '';
     rows.push({ mark, text, before: (before?.span[0] ?? 0) + i, after: (after?.span[0] ?? 0) + j });

@@ -10,7 +10,7 @@ const ENDS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\W/.test
 
 /** Adds a hash of each word, and of each token with the one before it. */
 function addFeatures(line: string, features: number[]): number[] {
-  for (let at = 0, previous = 0; at < line.length; ) {
+  for (let at = 0, previous = 0; at < line.length;) {
     let hash = line.charCodeAt(at++);
     if (hash <= 32) continue;
     if (!ENDS_WORD[hash]) {
@@ -44,7 +44,7 @@ function bagOf(excerpt: Excerpt): Int32Array {
 export function similarity(a: Excerpt, b: Excerpt): number {
   const [x, y] = [bagOf(a), bagOf(b)];
   let shared = 0;
-  for (let i = 0, j = 0; i < x.length && j < y.length; ) {
+  for (let i = 0, j = 0; i < x.length && j < y.length;) {
     const order = (x[i] ?? 0) - (y[j] ?? 0);
     if (order <= 0) i++;
     if (order >= 0) j++;

@@ -16,7 +16,7 @@ const COMMAS_IN_A_HEADING = 8;
 /** Joins the pieces between commas wherever that makes a heading. */
 function joinHeadings(path: string, selectors: Piece[], document: Document): Piece[] {
   const joined: Piece[] = [];
-  for (let at = 0; at < selectors.length; ) {
+  for (let at = 0; at < selectors.length;) {
     const start = selectors[at]?.start ?? 0;
     const runs = selectors
       .slice(at, at + COMMAS_IN_A_HEADING + 1)

@@ -6,8 +6,6 @@ const MANY_NOTES = 2000;
 /** A run is over in seconds, and compiling inlined code takes the core that git needs. */
 export function tuneRuntime(): void {
   setFlagsFromString('--no-turbo-inlining');
-  // Node 20 also compiles many functions too late to gain by it. Later versions wait longer, and lack this flag.
-  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=300000');
 }
 
 /** Left alone, the heap of a large run grows to several times what it holds. A small run is faster that way. */

@@ -74,7 +74,7 @@ export function splitPath(
   };
   const nextComma = (from: number) => (path.includes(',', from) ? path.indexOf(',', from) : path.length);
   const parts: Part[] = [];
-  for (let at = 0; at < path.length && path.slice(at).trim(); ) {
+  for (let at = 0; at < path.length && path.slice(at).trim();) {
     const current = parts.at(-1);
     const next = partAt(at);
     // After a selector, a bare word is one more selector, even if a folder has that name.

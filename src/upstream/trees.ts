@@ -29,7 +29,7 @@ const ID_BYTES = 20;
 function parseTree(tree: Buffer): (name: string) => Entry | undefined {
   const text = tree.toString('latin1');
   const starts = new Map<string, number>();
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     const end = text.indexOf('\0', at);
     starts.set(text.slice(text.indexOf(' ', at) + 1, end), at);
     at = end + 1 + ID_BYTES;

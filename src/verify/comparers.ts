@@ -53,7 +53,7 @@ function helperThread(signal?: AbortSignal): Thread & { end(): void } {
   let failure = new Error('the thread that compared it was ended');
   signal?.addEventListener('abort', abort);
   worker
-    .on('error', (error) => (failure = error))
+    .on('error', (error: Error) => (failure = error))
     .on('exit', () => {
       signal?.removeEventListener('abort', abort);
       thread.load = Number.POSITIVE_INFINITY; // so that it is given no more

@@ -1,4 +1,4 @@
-// The Action's own steps, run as the runner would run them, on Node 24 where CI provides it.
+// The Action's own steps, run as the runner would run them.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,13 +11,12 @@ import { play } from '../support/play.mjs';
 import { STALE, twoNotes, VERIFIED } from '../support/two-notes.mjs';
 import { git } from '../support/upstream.mjs';
 
-const NODE = process.env.REVERIFY_NODE24 ?? process.execPath;
 const action = parse(readFileSync('action.yml', 'utf8'));
 const [build, verify] = action.runs.steps.filter((step) => step.run);
 let built;
 
 async function runStep(step, cwd, env) {
-  const PATH = `${dirname(NODE)}${delimiter}${process.env.PATH}`;
+  const PATH = `${dirname(process.execPath)}${delimiter}${process.env.PATH}`;
   return exec('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', step.run], {
     cwd,
     env: cleanEnv({ PATH, ...env }),
@@ -28,7 +27,8 @@ async function builtAction() {
   const folder = plainCheckout();
   expect(existsSync(join(folder, 'dist'))).toBe(false);
   expect(await runStep(build, folder)).toMatchObject({ code: 0 });
-  if (process.env.CI) expect((await runStep({ run: 'node --version' }, folder)).stdout).toMatch(/^v24\./);
+  const major = action.runs.steps[0].with['node-version'];
+  if (process.env.CI) expect((await runStep({ run: 'node --version' }, folder)).stdout).toMatch(`v${major}.`);
   return folder;
 }
 

@@ -1,5 +1,5 @@
 // Statements that two versions share are left out of their parse, which must change no answer.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { focusOn } from '../../src/compare/focus.ts';
 import { definitionsOf, fullName } from '../../src/compare/symbols.ts';
@@ -114,7 +114,7 @@ for (const [extension, needs, marks] of [
   ['py', ['python3'], ['"""', '"""']],
   ['go', ['go'], ['/*', '*/']],
 ]) {
-  test.skipIf(lacking(...needs))(`edits to .${extension} files are judged as from whole parses`, () => {
+  test.skipIf(lacking(...needs))(`edits to .${extension} files are judged as from whole parses`, async () => {
     const documents = corpus[extension](12).map((text, i) => documentOf(`f${i}.${extension}`, text));
     const edits = fc.array(
       fc.tuple(fc.constantFrom(...Object.values(EDITS)), fc.integer({ min: -40, max: 40 }), fc.nat(40)),
@@ -135,6 +135,6 @@ for (const [extension, needs, marks] of [
       });
       expect(focused).toEqual(whole);
     });
-    fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns / 2 });
+    await fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns / 2 });
   });
 }

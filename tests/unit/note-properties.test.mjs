@@ -1,5 +1,5 @@
 // SEED and RUNS turn these into a fuzzer.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { editedNote } from '../../src/notes/edit.ts';
@@ -50,7 +50,7 @@ test('an edit changes only the intended values, and reads back as intended, in a
     minLength: 1,
     maxLength: 3,
   });
-  const property = fc.asyncProperty(styles, repins, async (style, places) => {
+  const property = fc.property(styles, repins, async (style, places) => {
     const { pieces, written } = template(style, places.length);
     const note = await readNote('one.md', Buffer.from(pieces.map((piece, i) => piece + (written[i] ?? '')).join('')));
     expect(note.problem).toBeUndefined();
@@ -75,7 +75,7 @@ test('an edit changes only the intended values, and reads back as intended, in a
 
 test('a damaged note is read or refused with a line, and an edit never damages it further', async () => {
   const junk = made([...'\n\t :-#"\'[]{}&*!|>,?\r\\', '---', 'sources:', 'path: ', '&a ', '*a'], 0, 4);
-  const property = fc.asyncProperty(
+  const property = fc.property(
     styles,
     fc.array(fc.tuple(fc.nat(), fc.nat(3), junk), { maxLength: 4 }),
     async (style, damage) => {
@@ -96,7 +96,7 @@ test('a damaged note is read or refused with a line, and an edit never damages i
   await fc.assert(property, SEEDED);
 });
 
-test('a path is split by the files that exist, and round-trips through a move', () => {
+test('a path is split by the files that exist, and round-trips through a move', async () => {
   const parts = fc.uniqueArray(fc.tuple(fileNames, fc.array(ranges, { minLength: 1, maxLength: 3 })), {
     minLength: 1,
     maxLength: 3,
@@ -126,10 +126,10 @@ test('a path is split by the files that exist, and round-trips through a move', 
       moved.map(({ file, lines }) => [file, lines]),
     );
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('a permalink of any forge round-trips, also through a move', () => {
+test('a permalink of any forge round-trips, also through a move', async () => {
   const repositories = fc.constantFrom(
     'https://github.com/a/b',
     'https://gitlab.com/a/b/c',
@@ -142,10 +142,10 @@ test('a permalink of any forge round-trips, also through a move', () => {
     expect(parseForgeUrl(url)).toMatchObject({ repository, ...from });
     expect(parseForgeUrl(movedPermalink(url, to))).toMatchObject({ repository, ...to });
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('the parsers of path and url never throw, and never let a name climb out of a mirror', () => {
+test('the parsers of path and url never throw, and never let a name climb out of a mirror', async () => {
   const words = [
     'https://',
     'github.com',
@@ -176,5 +176,5 @@ test('the parsers of path and url never throw, and never let a name climb out of
       expect('missing' in parts || parts.length > 0).toBe(true);
     },
   );
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definitionsOf } from '../../src/compare/symbols.ts';
 import { citationsIn, corpus, pick, SEEDED } from '../support/corpus.mjs';
@@ -11,7 +11,7 @@ const documents = ['ts', 'js', 'rs'].flatMap((extension) =>
 
 const citations = citationsIn(documents);
 
-test('no change of one token inside a citation holds', () => {
+test('no change of one token inside a citation holds', async () => {
   const property = fc.property(citations, fc.nat(), fc.boolean(), ({ document, first, last }, which, drop) => {
     const tokens = document.lines
       .slice(first - 1, last)
@@ -25,10 +25,10 @@ test('no change of one token inside a citation holds', () => {
     const { verdict } = judge(document.file, document, document.lines.with(row, line).join('\n'), `${first}-${last}`);
     expect(HOLDS, `${match.input} -> ${line}`).not.toContain(verdict);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('no edit outside a citation makes it changed, and it is found at its own lines', () => {
+test('no edit outside a citation makes it changed, and it is found at its own lines', async () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom('insert', 'rename', 'delete')), {
     minLength: 1,
     maxLength: 6,
@@ -53,10 +53,10 @@ test('no edit outside a citation makes it changed, and it is found at its own li
       lines: [start, start + last - first],
     });
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('a file parses the same from its earlier version as from scratch', () => {
+test('a file parses the same from its earlier version as from scratch', async () => {
   const property = fc.property(citations, fc.nat(), ({ document, first, last }, name) => {
     const text = document.lines.toSpliced(first - 1, last - first, '// cut').join('\n');
     definitionsOf(documentOf(document.file, document.text));
@@ -64,5 +64,5 @@ test('a file parses the same from its earlier version as from scratch', () => {
       definitionsOf(documentOf(`${name}-${first}-${document.file}`, text)),
     );
   });
-  fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns / 4 });
+  await fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns / 4 });
 });

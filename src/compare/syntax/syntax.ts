@@ -84,7 +84,7 @@ export class Syntax {
     const { root } = syntax;
     const inner = root.descendantForPosition(start, { ...start, column: start.column + 1 });
     const nodes: Node[] = [];
-    for (let node: Node | null = root; inner && node && node.id !== inner.id; ) {
+    for (let node: Node | null = root; inner && node && node.id !== inner.id;) {
       node = node.childWithDescendant(inner);
       if (node) nodes.push(node);
     }

@@ -1,23 +1,3 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
-
-interface Table<K, V> {
-  has(key: K): boolean;
-  get(key: K): V | undefined;
-  set(key: K, value: V): unknown;
-}
-
-export function remember<K, V>(table: Table<K, V>, key: K, compute: () => V): V {
-  if (table.has(key)) return table.get(key) as V;
-  const value = compute();
-  table.set(key, value);
-  return value;
-}
-
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }

@@ -1,7 +1,6 @@
 /** Matches `text` as it is, but not as a part of a longer word. */
 export function wordPattern(text: string): RegExp {
-  const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-  return new RegExp(`${/^\w/.test(text) ? '\\b' : ''}${literal}${/\w$/.test(text) ? '\\b' : ''}`);
+  return new RegExp(`${/^\w/.test(text) ? '\\b' : ''}${RegExp.escape(text)}${/\w$/.test(text) ? '\\b' : ''}`);
 }
 
 /** Text as word processors and old editors leave it, made fit for YAML. Every offset stays the same. */

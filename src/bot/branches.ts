@@ -1,6 +1,5 @@
 // Names of branches, and the pushes that bring a branch to some content.
 import { createHash } from 'node:crypto';
-import { groupBy } from '../collections.ts';
 import { digest } from '../digest.ts';
 import type { Note } from '../notes/note.ts';
 import { BRANCH_PREFIX, type Branch, type Push } from './model.ts';
@@ -11,7 +10,7 @@ export function blobId(bytes: Buffer): string {
 
 /** An id that git would refuse, or that two notes share, is made safe and told apart by the note's file. */
 export function staleBranchNames(notes: Note[]): Map<Note, string> {
-  const sameId = groupBy(notes, ({ id }) => id.toLowerCase());
+  const sameId = Map.groupBy(notes, ({ id }) => id.toLowerCase());
   return new Map(
     notes.map((note) => {
       const safe = note.id.replace(/[^\w.-]+|\.{2,}|^\.|\.(lock)?$/g, '-').slice(0, 80);

@@ -59,9 +59,7 @@ export class Clone implements NoteTree {
   locate(name: string): ReturnType<NoteTree['locate']> {
     const path = portablePath(this.here.cwd, name);
     if (this.files.has(path)) return { path, folder: false };
-    return !path || [...this.files.keys()].some((file) => file.startsWith(`${path}/`))
-      ? { path, folder: true }
-      : undefined;
+    return !path || this.files.keys().some((file) => file.startsWith(`${path}/`)) ? { path, folder: true } : undefined;
   }
 
   async read(files: string[]): ReturnType<NoteTree['read']> {

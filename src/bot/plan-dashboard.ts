@@ -1,5 +1,5 @@
 // What the dashboard says of each note, and whether it has to be written.
-import { groupBy, unique } from '../collections.ts';
+import { unique } from '../collections.ts';
 import { digest } from '../digest.ts';
 import { code, counted, plain } from '../markdown.ts';
 import { sourceName } from '../report/evidence.ts';
@@ -126,7 +126,7 @@ export function planDashboard(
   { decisions, problems, paused, memory }: Findings,
 ): Action[] {
   if (item && isFromLaterRelease(item.body)) return [];
-  const before = groupBy(entriesIn(item?.body ?? ''), ({ note }) => note);
+  const before = Map.groupBy(entriesIn(item?.body ?? ''), ({ note }) => note);
   const byNote = new Map([...decisions].map(([current, decision]) => [current.note, { current, decision }]));
   const entries = night.subjects.flatMap(({ note, report }) => {
     const earlier = before.get(noteKey(note.file)) ?? [];

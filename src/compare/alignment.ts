@@ -1,4 +1,3 @@
-import { remember } from '../collections.ts';
 import { alignLines } from './align.ts';
 import { type Document, type Excerpt, lengthOf, type Span, withoutBlankEnds } from './document.ts';
 import { bestLength, bestWindow } from './similarity.ts';
@@ -18,12 +17,10 @@ export class Alignment {
   }
 
   static of(before: Excerpt, after: Excerpt): Alignment {
-    const pairs = remember(
-      remember(known, before.document.lines, () => new WeakMap()),
-      after.document.lines,
-      () => new Map(),
-    );
-    return remember(pairs, `${before.span} ${after.span}`, () => new Alignment(before, after));
+    const pairs = known
+      .getOrInsertComputed(before.document.lines, () => new WeakMap())
+      .getOrInsertComputed(after.document.lines, () => new Map());
+    return pairs.getOrInsertComputed(`${before.span} ${after.span}`, () => new Alignment(before, after));
   }
 
   /** The new number of an old line. A line without a word matches by chance, so `telling` leaves those out. */

@@ -1,6 +1,6 @@
 // Which files are worth fetching for code that left its place, judged by their paths alone.
 import { distance } from 'fastest-levenshtein';
-import { groupBy, ranked, remember, unique } from '../collections.ts';
+import { ranked, unique } from '../collections.ts';
 import { familyOf } from './syntax/languages.ts';
 
 /** A file that differs between the pin and the latest commit, with the id of its content at each. */
@@ -33,7 +33,7 @@ function folderDistance(a: string, b: string): number {
     file
       .split('/')
       .slice(0, -1)
-      .map((name) => remember(codes, name, () => String.fromCharCode(codes.size)))
+      .map((name) => codes.getOrInsertComputed(name, () => String.fromCharCode(codes.size)))
       .join('');
   return distance(coded(a), coded(b));
 }
@@ -55,7 +55,7 @@ function measured(file: string, changes: ChangedFile[]): Measured[] {
   return changes.map((change) => {
     const name = nameDistance(file, change.file);
     const folder = change.file.slice(0, change.file.lastIndexOf('/') + 1);
-    return { change, name, path: name + remember(folders, folder, () => folderDistance(file, folder)) };
+    return { change, name, path: name + folders.getOrInsertComputed(folder, () => folderDistance(file, folder)) };
   });
 }
 
@@ -68,7 +68,7 @@ const families = new WeakMap<ChangedFile[], Map<string, ChangedFile[]>>();
 
 /** The changed files between which and `file` code could move and stay the same. */
 function inFamilyOf(file: string, changes: ChangedFile[]): ChangedFile[] {
-  const byFamily = remember(families, changes, () => groupBy(changes, (change) => familyOf(change.file)));
+  const byFamily = families.getOrInsertComputed(changes, () => Map.groupBy(changes, (change) => familyOf(change.file)));
   return byFamily.get(familyOf(file)) ?? [];
 }
 

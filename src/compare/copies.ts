@@ -1,5 +1,5 @@
 // Finding the places where cited code stands as it was, or as a formatter left it.
-import { ranked, remember } from '../collections.ts';
+import { ranked } from '../collections.ts';
 import {
   type Document,
   type Excerpt,
@@ -102,7 +102,7 @@ const skeletons = new WeakMap<Document['lines'], { letters: string; ends: number
 /** The stretches of `document` that have the same letters. Only there can the tokens be the same. */
 export function sameLetterSpans(cited: Excerpt, document: Document): Span[] {
   const wanted = lettersOf(textOf(cited));
-  const { letters, ends } = remember(skeletons, document.lines, () => {
+  const { letters, ends } = skeletons.getOrInsertComputed(document.lines, () => {
     const lines = lettersByLine(document.text);
     let total = 0;
     return { letters: lines.join(''), ends: lines.map(({ length }) => (total += length)) };

@@ -1,5 +1,4 @@
 // How alike two stretches of code are, by the words and the pairs of tokens that they share.
-import { remember } from '../collections.ts';
 import { type Document, type Excerpt, lengthOf, linesOf, type Span, withoutBlankEnds } from './document.ts';
 
 const bags = new WeakMap<Document['lines'], Map<string, Int32Array>>();
@@ -29,15 +28,13 @@ function addFeatures(line: string, features: number[]): number[] {
 
 /** The features of all the lines, sorted. */
 function bagOf(excerpt: Excerpt): Int32Array {
-  return remember(
-    remember(bags, excerpt.document.lines, () => new Map()),
-    String(excerpt.span),
-    () => {
+  return bags
+    .getOrInsertComputed(excerpt.document.lines, () => new Map())
+    .getOrInsertComputed(String(excerpt.span), () => {
       const features: number[] = [];
       for (const line of linesOf(excerpt)) addFeatures(line, features);
       return new Int32Array(features).sort();
-    },
-  );
+    });
 }
 
 /** From 0 for nothing shared to 1 for the same (Dice's coefficient). */
@@ -71,7 +68,10 @@ class Window {
   }
 
   change(line: number, by: 1 | -1): void {
-    for (const feature of remember(this.features, line, () => addFeatures(this.document.lines[line - 1] ?? '', []))) {
+    const features = this.features.getOrInsertComputed(line, () =>
+      addFeatures(this.document.lines[line - 1] ?? '', []),
+    );
+    for (const feature of features) {
       this.size += by;
       const lacking = this.lacking.get(feature);
       if (lacking === undefined) continue;

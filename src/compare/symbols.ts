@@ -1,5 +1,5 @@
 // Which definitions a name means, and which definition became which.
-import { groupBy, once, ranked, remember, unique } from '../collections.ts';
+import { once, ranked, unique } from '../collections.ts';
 import { wordPattern } from '../words.ts';
 import {
   contains,
@@ -111,8 +111,11 @@ function pairUp(
   fresh: Definition[],
 ): Map<Definition, Definition> {
   const pairs = new Map<Definition, Definition>();
-  const [oldByName, freshByName] = [groupBy(old, fullName), groupBy(fresh, fullName)];
-  const freshByText = groupBy(fresh, (definition) => `${fullName(definition)}\n${textOf(after.at(definition.span))}`);
+  const [oldByName, freshByName] = [Map.groupBy(old, fullName), Map.groupBy(fresh, fullName)];
+  const freshByText = Map.groupBy(
+    fresh,
+    (definition) => `${fullName(definition)}\n${textOf(after.at(definition.span))}`,
+  );
   for (const definition of old) {
     const name = fullName(definition);
     const alone =
@@ -159,14 +162,10 @@ export function counterpart(before: Document, definition: Definition, after: Doc
   const variables = definition.local && definition.kind === 'value';
   const named = (document: Document) =>
     definitionsOf(document, { variables }).filter(({ name }) => name === definition.name);
-  const byName = remember(
-    remember(pairings, before, () => new WeakMap()),
-    after,
-    () => new Map(),
-  );
-  return remember(byName, `${variables} ${definition.name}`, () =>
-    pairUp(before, after, named(before), named(after)),
-  ).get(definition);
+  const byName = pairings.getOrInsertComputed(before, () => new WeakMap()).getOrInsertComputed(after, () => new Map());
+  return byName
+    .getOrInsertComputed(`${variables} ${definition.name}`, () => pairUp(before, after, named(before), named(after)))
+    .get(definition);
 }
 
 /** The innermost definition that holds the excerpt. The comment above a definition counts as inside it. */

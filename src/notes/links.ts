@@ -3,7 +3,6 @@ import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmAutolinkLiteralFromMarkdown } from 'mdast-util-gfm-autolink-literal';
 import { gfmAutolinkLiteral } from 'micromark-extension-gfm-autolink-literal';
-import { remember } from '../collections.ts';
 import type { Repin } from './note.ts';
 import { applySplices, lineFinder, type Splice } from './splice.ts';
 import { movedPermalink, PUBLIC_FORGES, parseForgeUrl } from './url.ts';
@@ -57,7 +56,7 @@ export function findLinks(original: string): Link[] {
   const links: Link[] = [];
   const marks: Stretch[] = [];
   const references = new Map<string, Stretch[]>();
-  const labelsOf = (id: string) => remember(references, id, () => []);
+  const labelsOf = (id: string) => references.getOrInsertComputed(id, () => []);
   const add = (url: string, start: number, end: number, labels: Stretch[]) => {
     if (isCitation(url)) links.push({ url, start, end, labels, line: lineOf(start), frozen: false });
   };

@@ -1,5 +1,4 @@
 import QuickLRU from 'quick-lru';
-import { groupBy, remember } from '../collections.ts';
 
 interface Commit {
   /** In the graph's order. */
@@ -24,7 +23,7 @@ export class Graph {
       const [time, id, ...parents] = line.split(' ');
       if (id) this.commits.set(id, { position: this.commits.size, time: Number(time), parents });
     }
-    this.byPrefix = groupBy(this.commits.keys(), (id) => id.slice(0, 7));
+    this.byPrefix = Map.groupBy(this.commits.keys(), (id) => id.slice(0, 7));
   }
 
   startingWith(hash: string): string[] {
@@ -37,7 +36,7 @@ export class Graph {
 
   /** The commit and all that it descends from. */
   ancestry(id: string): Set<string> {
-    return remember(this.ancestries, id, () => {
+    return this.ancestries.getOrInsertComputed(id, () => {
       const found = new Set([id]);
       for (const commit of found) for (const parent of this.commits.get(commit)?.parents ?? []) found.add(parent);
       return found;
@@ -59,7 +58,7 @@ export class Graph {
 
   /** What `tip` has and `pin` has not, without commits whose parents are missing. */
   between(pin: string, tip: string): Set<string> {
-    return remember(this.ranges, `${pin} ${tip}`, () => {
+    return this.ranges.getOrInsertComputed(`${pin} ${tip}`, () => {
       const known = this.ancestry(pin);
       return new Set([...this.ancestry(tip)].filter((id) => !known.has(id) && this.commits.get(id)?.parents.length));
     });

@@ -1,4 +1,4 @@
-import { groupBy, ranked, remember, unique } from '../collections.ts';
+import { ranked, unique } from '../collections.ts';
 import type { BareRepository } from '../git/bare.ts';
 import type { Graph } from './graph.ts';
 import { type Revision, readRevisions } from './trees.ts';
@@ -29,15 +29,15 @@ export class Revisions {
       for (const sha of this.graph.between(pin, tip)) commits.add(sha);
     const read = await readRevisions(this.store, [...commits], unique(unread.flatMap(({ files }) => files)));
     const changes = read.flatMap(({ files, ...commit }) => {
-      const revision = remember(this.bySha, commit.sha, () => ({ ...commit, files }));
+      const revision = this.bySha.getOrInsertComputed(commit.sha, () => ({ ...commit, files }));
       for (const [file, blobs] of files) revision.files.set(file, blobs);
       return [...files.keys()].map((file) => ({ file, revision }));
     });
-    const changesOf = groupBy(changes, ({ file }) => file);
+    const changesOf = Map.groupBy(changes, ({ file }) => file);
     for (const course of unread) {
       const range = this.graph.between(course.pin, course.tip);
       for (const file of course.files) {
-        remember(this.byFile, keyOf(course, file), () =>
+        this.byFile.getOrInsertComputed(keyOf(course, file), () =>
           (changesOf.get(file) ?? changes.filter((change) => !file || change.file.startsWith(`${file}/`)))
             .map(({ revision }) => revision)
             .filter(({ sha }) => range.has(sha)),

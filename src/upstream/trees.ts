@@ -1,7 +1,6 @@
 // What files there are, and which changed. Trees are all that these read, so they never touch the network.
 
 import { posix } from 'node:path';
-import { remember } from '../collections.ts';
 import { dayOf } from '../dates.ts';
 import { type BareRepository, type Entry, entryOf } from '../git/bare.ts';
 
@@ -56,7 +55,7 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
   const raw = new Map(names.map((name, i) => [name, objects[i]]));
   const parsed = new Map<string, ReturnType<typeof parseTree>>();
   const listing = (name: string) =>
-    remember(parsed, name, () => {
+    parsed.getOrInsertComputed(name, () => {
       const tree = raw.get(name);
       // Its parent lists it, so this is damage and must not pass for a deleted file.
       if (!tree && raw.has(name)) throw new Error(`the cache lacks the tree ${name}`);
@@ -64,7 +63,7 @@ export async function readEntries(store: BareRepository, wanted: [commit: string
     });
   const entries = new Map<string, Entry | undefined>();
   const lookup: Lookup = (commit, file) =>
-    remember(entries, `${commit}:${file}`, () => {
+    entries.getOrInsertComputed(`${commit}:${file}`, () => {
       if (!file) return entryOf('40000', commit);
       const folder = folderOf(file);
       const name = posix.basename(file);

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { allEnded, groupBy } from '../collections.ts';
+import { allEnded } from '../collections.ts';
 import type { Settings } from '../settings/schema.ts';
 import { Access } from '../upstream/access.ts';
 import { State } from '../upstream/state.ts';
@@ -46,7 +46,7 @@ export async function verifyCitations(
   const asked = citations.map(requestOf);
   const findings = asked.map((request) => (isFinding(request) ? request : NOT_COMPARED));
   const requests = asked.flatMap((request, index) => (isFinding(request) ? [] : [{ request, index }]));
-  const groups = [...groupBy(requests, ({ request }) => request.repository.toLowerCase()).values()];
+  const groups = [...Map.groupBy(requests, ({ request }) => request.repository.toLowerCase()).values()];
   const turn = pLimit(REPOSITORIES_AT_ONCE);
   const slowOnes = pLimit(4 * REPOSITORIES_AT_ONCE);
   let done = 0;

@@ -1,5 +1,5 @@
 // Which commits changed the cited lines.
-import { batched, groupBy, remember, unique } from '../collections.ts';
+import { batched, unique } from '../collections.ts';
 import type { Document, Excerpt } from '../compare/document.ts';
 import { excerptsOf } from '../compare/targets.ts';
 import { isRecognised, likeliest, type Trace, traceIn } from '../compare/trace.ts';
@@ -60,7 +60,7 @@ function changesStretch(
       touched.map((blobs) => {
         const id = idOf(blobs);
         const version = id && texts.document(blobs.file, id);
-        return version ? remember(traces, version, () => traceIn(version, ends)) : undefined;
+        return version ? traces.getOrInsertComputed(version, () => traceIn(version, ends)) : undefined;
       }),
     );
     // Its place alone says nothing while the code may be in the other file.
@@ -119,7 +119,7 @@ const blobsOf = (trails: Trail[]) => unique(trails.flatMap(({ files, revisions }
 
 /** Years of versions take gigabytes, so they are fetched together but read a few files at a time. */
 async function narrowRevisions(workspace: Workspace, trails: Trail[]): Promise<void> {
-  const byFile = groupBy(trails, ({ files }) => files[0]).values();
+  const byFile = Map.groupBy(trails, ({ files }) => files[0]).values();
   const batches = batched(byFile, (own) => charactersAtPin(own[0]) * blobsOf(own).length, CHARACTERS_AT_ONCE);
   for (const [i, batch] of batches.entries()) {
     const texts = workspace.apart();
@@ -143,7 +143,7 @@ export async function traceCommits(workspace: Workspace, items: (Item | EntryIte
     trails.filter((trail) => trail.stretches.length && isInDoubt(trail.revisions)),
   );
 
-  for (const [job, own] of groupBy(trails, (trail) => trail.job)) {
+  for (const [job, own] of Map.groupBy(trails, (trail) => trail.job)) {
     job.commits = workspace.revisions
       .newestFirst(own.flatMap((trail) => trail.revisions))
       .slice(0, MOST_LISTED)

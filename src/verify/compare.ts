@@ -1,5 +1,5 @@
 // One repository's comparisons, in stages. Each stage fetches for all citations at once.
-import { allEnded, groupBy, unique } from '../collections.ts';
+import { allEnded, unique } from '../collections.ts';
 import { startParsers, warmUp } from '../compare/syntax/parser.ts';
 import { digest } from '../digest.ts';
 import { possibleFiles, splitPath } from '../notes/path.ts';
@@ -63,7 +63,7 @@ async function finish(workspace: Workspace, jobs: Job[], keys: Map<Job, string>)
 async function compareLostFirst(workspace: Workspace, files: CitedFile[], keys: Map<Job, string>): Promise<void> {
   const lost = new Set(files.filter((cited) => looksLost(workspace, cited)).map(({ job }) => job));
   await allEnded(
-    [...groupBy(files, ({ job }) => lost.has(job))].map(async ([urgent, tier]) => {
+    [...Map.groupBy(files, ({ job }) => lost.has(job))].map(async ([urgent, tier]) => {
       await compareInPlace(workspace, tier, urgent);
       await finish(workspace, unique(tier.map(({ job }) => job)), keys);
     }),

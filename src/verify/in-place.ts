@@ -1,5 +1,5 @@
 // Compares each cited file with the file of the same name at the tip. It needs no more than those two.
-import { allEnded, groupBy } from '../collections.ts';
+import { allEnded } from '../collections.ts';
 import { exactSpans } from '../compare/copies.ts';
 import type { Document } from '../compare/document.ts';
 import { focusOn } from '../compare/focus.ts';
@@ -78,7 +78,7 @@ async function judgeTogether(workspace: Workspace, items: Item[]): Promise<void>
 export async function compareInPlace(workspace: Workspace, files: CitedFile[], urgent: boolean): Promise<void> {
   const opened = new Map<CitedFile, ReturnType<typeof itemsOf>>();
   async function compareFile(sameFile: CitedFile[]): Promise<void> {
-    for (const sameVersions of groupBy(sameFile, ({ before, after }) => `${before.id} ${after?.id}`).values()) {
+    for (const sameVersions of Map.groupBy(sameFile, ({ before, after }) => `${before.id} ${after?.id}`).values()) {
       await workspace.eachInThisTurn(sameVersions, (cited) => opened.set(cited, itemsOf(workspace, cited)));
       const results = sameVersions.map((cited) => opened.get(cited) ?? []);
       await judgeTogether(
@@ -91,7 +91,7 @@ export async function compareInPlace(workspace: Workspace, files: CitedFile[], u
     }
   }
   // A file's citations are taken together, while its trees are still in memory.
-  const byFile = [...groupBy(files, ({ part }) => part.file).values()];
+  const byFile = [...Map.groupBy(files, ({ part }) => part.file).values()];
   await allEnded(byFile.map((sameFile) => inTurn(() => compareFile(sameFile), { urgent })));
   for (const cited of files) {
     const result = opened.get(cited) ?? [];

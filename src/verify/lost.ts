@@ -1,5 +1,4 @@
 // What the two searches for code that left its place have in common.
-import { remember } from '../collections.ts';
 import type { ChangedFile } from '../compare/candidates.ts';
 import type { Document } from '../compare/document.ts';
 import type { Change } from '../upstream/trees.ts';
@@ -28,12 +27,12 @@ const fileLists = new WeakMap<Change[], ChangedFile[]>();
 
 export async function changedFilesFor(workspace: Workspace, jobs: Job[]): Promise<(job: Job) => ChangedFile[]> {
   const changesOf = await workspace.changesFor(jobs);
-  return (job) => remember(fileLists, changesOf(job), () => changedFiles(changesOf(job)));
+  return (job) => fileLists.getOrInsertComputed(changesOf(job), () => changedFiles(changesOf(job)));
 }
 
 export function oncePerFile<T>(compute: (lost: Lost) => T): (lost: Lost) => T {
   const known = new Map<string, T>();
-  return (lost) => remember(known, lost.key, () => compute(lost));
+  return (lost) => known.getOrInsertComputed(lost.key, () => compute(lost));
 }
 
 export const idsOf = (files: ChangedFile[], side: 'before' | 'after') => files.flatMap((file) => file[side] ?? []);

@@ -1,5 +1,4 @@
 // Fetches what a deleted file may have become, and compares its citations there.
-import { remember } from '../collections.ts';
 import { type ChangedFile, predecessorCandidates, successorCandidates } from '../compare/candidates.ts';
 import { gone, judgeAtHome } from '../compare/judge.ts';
 import { chooseSuccessor, plausibleSuccessors } from '../compare/successor.ts';
@@ -9,11 +8,9 @@ import { changedFilesFor, documentsOf, idsOf, keyOf, type Lost, oncePerFile } fr
 const rankings = new WeakMap<ChangedFile[], Map<string, ChangedFile[]>>();
 
 function candidatesFor(file: string, id: string, changes: ChangedFile[]): ChangedFile[] {
-  return remember(
-    remember(rankings, changes, () => new Map()),
-    file,
-    () => successorCandidates(file, id, changes),
-  );
+  return rankings
+    .getOrInsertComputed(changes, () => new Map())
+    .getOrInsertComputed(file, () => successorCandidates(file, id, changes));
 }
 
 /**

@@ -5,7 +5,6 @@ import { blobId } from '../../src/bot/branches.ts';
 import { describeAction } from '../../src/bot/describe.ts';
 import { PullRequestsForbidden } from '../../src/bot/forge.ts';
 import { carryOut, planAgainst } from '../../src/bot/publish.ts';
-import { remember } from '../../src/collections.ts';
 import { readNote } from '../../src/notes/read.ts';
 import { validateSettings } from '../../src/settings/parse.ts';
 import { isSetAside, outcomeOf } from '../../src/verify/outcome.ts';
@@ -16,7 +15,7 @@ export const GONE = -1;
 export const hashOf = (value) => createHash('sha1').update(JSON.stringify(value)).digest('hex');
 export const dayOf = ({ night }) => new Date(Date.UTC(2027, 0, 1 + night)).toISOString().slice(0, 10);
 const parsed = new Map();
-export const noteOf = (file, text) => remember(parsed, file + text, () => readNote(file, Buffer.from(text)));
+export const noteOf = (file, text) => parsed.getOrInsertComputed(file + text, () => readNote(file, Buffer.from(text)));
 
 /** Note `n` cites the pieces of code `n` and `n + 1`. A commit is the version of each piece. */
 export function newStory(count, settings) {

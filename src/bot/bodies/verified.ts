@@ -1,5 +1,4 @@
 // The body of the verified pull request. Each note has a keyed part, which later runs can carry over as it is.
-import { groupBy } from '../../collections.ts';
 import { blocks, bullets, code, counted, plain } from '../../markdown.ts';
 import { FULL, nearbyBlocks } from '../../report/evidence.ts';
 import { holds, type NoteReport } from '../../verify/report.ts';
@@ -16,7 +15,7 @@ export interface Part {
 export const ROOM_FOR_DIFFS = MOST_BODY - 4000;
 
 function tally(sources: NoteReport['sources']): string {
-  return [...groupBy(sources, ({ verdict }) => verdict)]
+  return [...Map.groupBy(sources, ({ verdict }) => verdict)]
     .map(([verdict, { length }]) => `${length} ${verdict}`)
     .join(', ');
 }

@@ -1,5 +1,4 @@
 // Lines that `#if 0` and its like switch off. Directives go by lines, and a parser loses those inside an expression.
-import { remember } from '../../collections.ts';
 import { familyOf } from './languages.ts';
 import type { Source } from './trees.ts';
 
@@ -34,5 +33,5 @@ function linesOff(lines: string[]): Uint8Array {
 const known = new WeakMap<Source['lines'], Uint8Array>();
 
 export function isSwitchedOff({ file, lines }: Source, line: number): boolean {
-  return WITH_DIRECTIVES.test(familyOf(file)) && remember(known, lines, () => linesOff(lines))[line] === 1;
+  return WITH_DIRECTIVES.test(familyOf(file)) && known.getOrInsertComputed(lines, () => linesOff(lines))[line] === 1;
 }

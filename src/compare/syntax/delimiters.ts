@@ -12,9 +12,8 @@ const { raw } = String;
 const END = '(?![^])';
 const DEEPEST_NESTING = 4;
 
-const escaped = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
 const until = (closing: string) => `[^]*?(?:${closing}|${END})`;
-const block = (open: string, close = open) => escaped(open) + until(escaped(close));
+const block = (open: string, close = open) => RegExp.escape(open) + until(RegExp.escape(close));
 const restOfLine = (opening: string) => raw`${opening}[^\n]*`;
 /** With backslash escapes. */
 const quoted = (quote: string) => raw`${quote}(?:[^${quote[0]}\\]+|\\[^]|[^])*?(?:${quote}|${END})`;
@@ -24,7 +23,7 @@ const heredoc = (opening: string) =>
 
 function nested(open: string, close: string, depth = DEEPEST_NESTING): string {
   if (!depth) return block(open, close);
-  return raw`${escaped(open)}(?:[\w\s]+|${nested(open, close, depth - 1)}|[^])*?(?:${escaped(close)}|${END})`;
+  return raw`${RegExp.escape(open)}(?:[\w\s]+|${nested(open, close, depth - 1)}|[^])*?(?:${RegExp.escape(close)}|${END})`;
 }
 
 const SLASHES = restOfLine('//');

@@ -1,5 +1,4 @@
 // Comments and strings, found by their delimiters alone, where there is no parser to ask.
-import { remember } from '../../collections.ts';
 import { type Delimiters, delimitersOf } from './delimiters.ts';
 import type { Source } from './trees.ts';
 
@@ -33,5 +32,5 @@ const known = new WeakMap<Source['lines'], (State | undefined)[]>();
 
 /** Whether a line starts inside a comment or a string. */
 export function delimitedStateAt(source: Source, line: number): State {
-  return remember(known, source.lines, () => statesOf(source, delimitersOf(source)))[line] ?? 'code';
+  return known.getOrInsertComputed(source.lines, () => statesOf(source, delimitersOf(source)))[line] ?? 'code';
 }

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Parser, Tree } from 'web-tree-sitter';
-import { remember, unique } from '../../collections.ts';
+import { unique } from '../../collections.ts';
 import { messageOf } from '../../errors.ts';
 import { languageOf } from './languages.ts';
 
@@ -46,7 +46,7 @@ function loadParser(grammar: string): Parser {
 export function parse(grammar: string, text: string, earlier?: Tree): Tree {
   try {
     const deadline = performance.now() + MOST_PARSE_MS;
-    const parser = remember(parsers, grammar, () => loadParser(grammar));
+    const parser = parsers.getOrInsertComputed(grammar, () => loadParser(grammar));
     // The line end is not added to the text, since names that are cut from that copy would keep it in memory.
     const read = (index: number) => (index === text.length ? '\n' : text.slice(index, index + CHARACTERS_A_READ));
     const tree = parser.parse(read, earlier, { progressCallback: () => performance.now() > deadline });

@@ -1,5 +1,4 @@
 import type { Node } from 'web-tree-sitter';
-import { remember } from '../../collections.ts';
 import type { Span } from '../document.ts';
 import type { Recall } from '../recall.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
@@ -69,7 +68,7 @@ export class Syntax {
       this.hasHeadings
         ? findHeadings(this.root, language, source.lines)
         : findDefinitions(this.root, language, source.lines, variables);
-    return remember(this.found, variables, () => this.recall(`definitions ${variables}`, find));
+    return this.found.getOrInsertComputed(variables, () => this.recall(`definitions ${variables}`, find));
   }
 
   tokens(span: Span): Token[] {

@@ -1,7 +1,6 @@
 // Keeps the last few trees, and parses a file by what differs from its version before.
 import QuickLRU from 'quick-lru';
 import type { Tree } from 'web-tree-sitter';
-import { remember } from '../../collections.ts';
 import { alignLines } from '../align.ts';
 import { parse } from './parser.ts';
 
@@ -60,8 +59,7 @@ function parseFromEarlier(grammar: string, source: Source): Tree | undefined {
 
 export function treeOf(grammar: string, source: Source): Tree {
   // Markdown's grammar finds no error in anything, and its blocks depend on all that is above them.
-  return remember(
-    trees,
+  return trees.getOrInsertComputed(
     source,
     () => (grammar !== 'markdown' && parseFromEarlier(grammar, source)) || parse(grammar, source.text),
   );

@@ -7,7 +7,6 @@ import { renderPlan } from '../bot/describe.ts';
 import { describeFailure, UsageError } from '../errors.ts';
 import { changedNotes, check, readReports } from '../jobs/check.ts';
 import { currentContext } from '../jobs/context.ts';
-import { tuneRuntime } from '../jobs/runtime.ts';
 import { hasFindings } from '../report/describe.ts';
 import { withoutPrivateCode } from '../report/evidence.ts';
 import { renderText } from '../report/text.ts';
@@ -65,7 +64,6 @@ async function job(): Promise<Outcome> {
   return { ...result, strict: false, cacheable };
 }
 
-tuneRuntime();
 // While other people's text is in the log, nothing there is a workflow command.
 const resume = randomUUID();
 core.info(`::stop-commands::${resume}`);

@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { describeFailure } from '../errors.ts';
-import { tuneRuntime } from '../jobs/runtime.ts';
 import { createProgram } from './program.ts';
 
-tuneRuntime();
 // `reverify check | head` is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? process.exitCode : 2),

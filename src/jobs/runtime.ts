@@ -3,11 +3,6 @@ import { setFlagsFromString } from 'node:v8';
 
 const MANY_NOTES = 2000;
 
-/** A run is over in seconds, and compiling inlined code takes the core that git needs. */
-export function tuneRuntime(): void {
-  setFlagsFromString('--no-turbo-inlining');
-}
-
 /** Left alone, the heap of a large run grows to several times what it holds. A small run is faster that way. */
 export function fitHeapTo(notes: number): void {
   if (notes > MANY_NOTES) setFlagsFromString('--heap-growing-percent=40');

@@ -34,7 +34,11 @@ async function measure(w, label, args, { env, node = [] } = {}) {
 
 async function median(command, args, cwd) {
   const times = [];
-  for (let i = 0; i < 21; i++) times.push((await exec(command, args, { cwd, env: cleanEnv() })).seconds * 1000);
+  for (let i = 0; i < 21; i++) {
+    const { code, stderr, seconds } = await exec(command, args, { cwd, env: cleanEnv() });
+    if (code !== 0) throw new Error(`${args.join(' ')}: exit ${code}: ${stderr.slice(-500)}`);
+    times.push(seconds * 1000);
+  }
   return times.sort((a, b) => a - b)[10];
 }
 

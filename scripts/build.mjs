@@ -11,17 +11,21 @@ const withoutJsYaml = {
   },
 };
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    action: 'src/action/main.ts',
-    index: 'src/index.ts',
-    helper: 'src/verify/helper.ts',
-  },
+const ENTRIES = {
+  cli: 'src/cli/main.ts',
+  action: 'src/action/main.ts',
+  index: 'src/index.ts',
+  helper: 'src/verify/helper.ts',
+};
+
+const options = {
   outdir: 'dist',
   bundle: true,
   splitting: true,
+  // Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node26',
@@ -34,5 +38,9 @@ await build({
   alias: { yaml: './node_modules/yaml/browser/index.js' },
   plugins: [withoutJsYaml],
   logLevel: 'warning',
-});
+};
+
+rmSync('dist', { recursive: true, force: true });
+// Built together, they would share code, and each would load twice as many files.
+for (const [name, file] of Object.entries(ENTRIES)) await build({ ...options, entryPoints: { [name]: file } });
 chmodSync('dist/cli.js', 0o755);

@@ -1,16 +1,8 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { describeFailure } from '../errors.ts';
-import { createProgram } from './program.ts';
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 
-// `reverify check | head` is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? process.exitCode : 2),
-);
-
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) console.error(`reverify: ${describeFailure(error)}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-}
+// Beside the code, since whoever can write there can change the code anyway. The default folder is shared by all users.
+enableCompileCache(join(import.meta.dirname, 'compiled'));
+// Only what is loaded from here on is cached.
+await import('./start.ts');

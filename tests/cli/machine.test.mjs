@@ -1,7 +1,9 @@
 // Kills, overlaps, odd files and limits: each note stays whole, and nothing but our own is removed.
 import {
   chmodSync,
+  cpSync,
   existsSync,
+  globSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -13,7 +15,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { CLI, cleanEnv, exec, note, reverify, today, write } from '../support/harness.mjs';
+import { CLI, cleanEnv, exec, note, PROJECT, reverify, today, write } from '../support/harness.mjs';
 import { killUpdates } from '../support/kill.mjs';
 import { play } from '../support/play.mjs';
 import { GATE, OTHER } from '../support/samples.mjs';
@@ -32,6 +34,24 @@ const savedAs = (encode) => async (w) => {
 
 play({
   'update is killed at random moments': async (w) => expect((await killUpdates(w, 12)).killed).toBeGreaterThan(0),
+  'compiled code is kept beside the program, which runs the same when that is damaged or cannot be kept': async (w) => {
+    const [copy, compiled] = [join(w.root, 'copy'), join(w.root, 'copy/dist/compiled')];
+    for (const file of globSync(['package.json', 'dist/*.js'], { cwd: PROJECT }))
+      cpSync(join(PROJECT, file), join(copy, file));
+    symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'));
+    w.note('one', [shifted(w).cite('gate.py:12-17')]);
+    const options = { cwd: w.dir, env: cleanEnv({ NODE_COMPILE_CACHE: undefined }) };
+    const check = () => exec(process.execPath, [join(copy, 'dist/cli.js'), 'check', 'one'], options);
+    const right = { code: 0, stderr: '', stdout: expect.stringContaining('gate.py:15-20') };
+    expect(await check()).toMatchObject(right);
+    const kept = globSync('*/*', { cwd: compiled });
+    expect(kept).not.toEqual([]);
+    for (const file of kept) truncateSync(join(compiled, file), 100);
+    expect(await check()).toMatchObject(right);
+    rmSync(compiled, { recursive: true });
+    write(compiled, 'in the way');
+    expect(await check()).toMatchObject(right);
+  },
   'a note that is edited while update is fetching is not overwritten': async (w) => {
     const text = w.note('one', [shifted(w).cite('gate.py:12-17')]);
     w.refuse = () => void w.write('one', `${text}A new thought.\n`);

@@ -23,6 +23,8 @@ interface Thread extends Comparer {
 const LOAD_WORTH_HELP = 100;
 /** Each repository's files are in memory until it is done. So many keep the threads busy while others wait for git. */
 const COMPARED_AT_ONCE = 8;
+/** By default, short-lived objects get 96 MB, which a large job fills. */
+const HELPER_HEAP = { maxYoungGenerationSizeMb: 24 };
 
 function thisThread(signal?: AbortSignal): Thread {
   // A quiet night never loads the code that compares.
@@ -35,7 +37,7 @@ function thisThread(signal?: AbortSignal): Thread {
 }
 
 function helperThread(signal?: AbortSignal): Thread & { end(): void } {
-  const worker = new Worker(join(PACKAGE_FOLDER, 'dist/helper.js'), { execArgv: [] });
+  const worker = new Worker(join(PACKAGE_FOLDER, 'dist/helper.js'), { execArgv: [], resourceLimits: HELPER_HEAP });
   const helper = createBirpc<Comparer & { abort(): void }>(
     {},
     { post: (data) => worker.postMessage(data), on: (listener) => worker.on('message', listener), timeout: -1 },

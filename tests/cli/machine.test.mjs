@@ -1,7 +1,6 @@
 // Kills, overlaps, odd files and limits: each note stays whole, and nothing but our own is removed.
 import {
   chmodSync,
-  cpSync,
   existsSync,
   globSync,
   mkdirSync,
@@ -17,6 +16,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { CLI, cleanEnv, exec, note, PROJECT, reverify, today, write } from '../support/harness.mjs';
 import { killUpdates } from '../support/kill.mjs';
+import { copyBuilt } from '../support/package.mjs';
 import { play } from '../support/play.mjs';
 import { GATE, OTHER } from '../support/samples.mjs';
 import { shifted, swap } from '../support/world.mjs';
@@ -36,8 +36,7 @@ play({
   'update is killed at random moments': async (w) => expect((await killUpdates(w, 12)).killed).toBeGreaterThan(0),
   'compiled code is kept beside the program, which runs the same when that is damaged or cannot be kept': async (w) => {
     const [copy, compiled] = [join(w.root, 'copy'), join(w.root, 'copy/dist/compiled')];
-    for (const file of globSync(['package.json', 'dist/*.js'], { cwd: PROJECT }))
-      cpSync(join(PROJECT, file), join(copy, file));
+    copyBuilt(copy);
     symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'));
     w.note('one', [shifted(w).cite('gate.py:12-17')]);
     const options = { cwd: w.dir, env: cleanEnv({ NODE_COMPILE_CACHE: undefined }) };

@@ -27,8 +27,8 @@ async function builtAction() {
   const folder = plainCheckout();
   expect(existsSync(join(folder, 'dist'))).toBe(false);
   expect(await runStep(build, folder)).toMatchObject({ code: 0 });
-  const major = action.runs.steps[0].with['node-version'];
-  if (process.env.CI) expect((await runStep({ run: 'node --version' }, folder)).stdout).toMatch(`v${major}.`);
+  const itsNode = new RegExp(`^v${action.runs.steps[0].with['node-version']}\\.`);
+  if (process.env.CI) expect((await runStep({ run: 'node --version' }, folder)).stdout).toMatch(itsNode);
   return folder;
 }
 

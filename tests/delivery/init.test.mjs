@@ -1,9 +1,10 @@
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { cleanEnv, exec, PROJECT, reverify, write } from '../support/harness.mjs';
+import { copyBuilt } from '../support/package.mjs';
 import { play } from '../support/play.mjs';
 import { git } from '../support/upstream.mjs';
 
@@ -32,8 +33,7 @@ play({
   },
   'a copy that npm installed from GitHub, or a clone, pins the Action to its own commit': async (w) => {
     const copy = join(w.root, 'node_modules/reverify');
-    for (const name of ['dist', 'config', 'package.json'])
-      cpSync(join(PROJECT, name), join(copy, name), { recursive: true });
+    copyBuilt(copy);
     const actionUsed = async () => {
       rmSync(join(w.dir, '.github'), { recursive: true, force: true });
       await exec(process.execPath, [join(copy, 'dist/cli.js'), 'init'], { cwd: w.dir, env: cleanEnv() });

@@ -1,5 +1,6 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { PROJECT, scratch } from './harness.mjs';
 import { git } from './upstream.mjs';
 
@@ -13,4 +14,10 @@ export function plainCheckout() {
   git(folder, 'add', '.');
   git(folder, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-q', '-m', 'Snapshot');
   return folder;
+}
+
+/** Copies the built program, without the compile cache that other tests are writing to. */
+export function copyBuilt(folder) {
+  for (const file of globSync(['package.json', 'config/**', 'dist/*.js'], { cwd: PROJECT }))
+    cpSync(join(PROJECT, file), join(folder, file));
 }

@@ -32,7 +32,14 @@ test.each([
   ['a.jl', '#=', '=#'],
   ['a.sh', ": <<'OFF'", 'OFF'],
   ['a.sh', ": '", "'"],
+  ['a.sh', "ssh host '", "'"],
+  ['a.sh', 'sh -c "cd "$(dirname "it\'s")"" "', '"'],
+  ['a.php', "$old = 'it\\'s off", "';"],
+  ['a.php', 'eval(\n  "', '");'],
   ['a.pl', '=pod', '=cut'],
+  ['a.pl', 'my $old = "', '";'],
+  ['a.pm', 'my $old = q{ {\\}}', '};'],
+  ['a.t', 'print qq|', '|;'],
   ['a.ps1', '<#', '#>'],
   ['a.cmake', '#[[', ']]'],
   ['a.svelte', "<p>It's off</p>\n<!--", '-->'],
@@ -57,6 +64,11 @@ test.each([
   ['a.sh', 'cp src/* "$1" <<< word', 'ls */\nword'],
   ['a.sh', 'size=$((1 << bits))', 'echo "$size"'],
   ['a.sh', 'cat <<EOF\ntext\nEOF', 'cat <<EOF\ntext\nEOF'],
+  ['a.sh', "echo it\\'s $'new\\''", "echo 'done'"],
+  ['a.sh', 'echo "$(echo "it\'s")" # it\'s new', "echo 'done'"],
+  ['a.php', "?><p>It's new</p><?php", "echo 'done';"],
+  ['a.pl', '=begin html\n\n=end html\n\n=cut', '=pod\n\n=cut'],
+  ['a.pl', 'local $" = ", "; $a =~ /[,"]/;', 'print "done";'],
   ['a.toml', '# """', '# """'],
   ['a.svelte', '<input accept="image/*" />', '<style>/* a */</style>'],
   ['a.svelte', 'const fence = /`/;', 'const text = `a`;'],
@@ -69,7 +81,7 @@ test.each([
 test('a script without an extension is read as its first line says', () => {
   expect(wrapped('bin/deploy', ': <<OFF', 'OFF', '#!/usr/bin/env bash')).toBe('changed');
   expect(wrapped('bin/deploy', '"""', '"""', '#!/usr/bin/python3.12 -u')).toBe('changed');
-  expect(wrapped('bin/deploy', '"""', '"""', '#!/bin/sh')).toBe('moved');
+  expect(wrapped('bin/deploy', ': <<OFF', 'OFF', '#!/usr/bin/python3.12 -u')).toBe('moved');
 });
 
 test('a file that is too large to parse still shows its comments', () => {

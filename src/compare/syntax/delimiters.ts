@@ -10,20 +10,33 @@ export interface Delimiters {
 
 const { raw } = String;
 const END = '(?![^])';
+const ESCAPE = raw`\\[^]`;
 const DEEPEST_NESTING = 4;
 
 const until = (closing: string) => `[^]*?(?:${closing}|${END})`;
 const block = (open: string, close = open) => RegExp.escape(open) + until(RegExp.escape(close));
 const restOfLine = (opening: string) => raw`${opening}[^\n]*`;
-/** With backslash escapes. */
-const quoted = (quote: string) => raw`${quote}(?:[^${quote[0]}\\]+|\\[^]|[^])*?(?:${quote}|${END})`;
 const onOneLine = (quote: string) => raw`(?<!\\)${quote}[^${quote}\\\n]*(?:\\.[^${quote}\\\n]*)*${quote}`;
 const heredoc = (opening: string) =>
   raw`${opening}["'\\]?(?<tag>[A-Za-z_]\w*)[^\n]*${until(raw`\n[ \t]*\k<tag>(?=[ \t]*$|[;,)])`)}`;
 
-function nested(open: string, close: string, depth = DEEPEST_NESTING): string {
-  if (!depth) return block(open, close);
-  return raw`${RegExp.escape(open)}(?:[\w\s]+|${nested(open, close, depth - 1)}|[^])*?(?:${RegExp.escape(close)}|${END})`;
+/** From `open` to the first `close` that is in none of `inner`. Those start with one of `starts`, or a backslash. */
+function enclosed(open: string, close: string, inner: string[], starts = ''): string {
+  const plain = raw`[^\\${RegExp.escape(close.charAt(0) + starts)}]+`;
+  return `${RegExp.escape(open)}(?:${[plain, ...inner, '[^]'].join('|')})*?(?:${RegExp.escape(close)}|${END})`;
+}
+
+/** With backslash escapes. */
+const quoted = (quote: string) => enclosed(quote, quote, [ESCAPE]);
+
+function nested(open: string, close: string, inner: string[] = [], depth = DEEPEST_NESTING): string {
+  return enclosed(open, close, depth ? [...inner, nested(open, close, inner, depth - 1)] : inner, open.charAt(0));
+}
+
+/** A command inside double quotes has quotes of its own. */
+function shellQuoted(depth = DEEPEST_NESTING): string {
+  const commands = depth ? [enclosed('$(', ')', [ESCAPE, block("'"), shellQuoted(depth - 1)], `"'`)] : [];
+  return enclosed('"', '"', [ESCAPE, ...commands], '$');
 }
 
 const SLASHES = restOfLine('//');
@@ -37,8 +50,17 @@ const QUOTES = [onOneLine('"'), onOneLine("'")];
 /** Where an apostrophe is also part of a name, only one character stands between two. */
 const CHARACTER = raw`'(?:[^'\\\n]|\\.)'`;
 const TRIPLES = [quoted('"""'), quoted("'''")];
-const REGEX = raw`(?<=[(,=:&|?] ?)/(?:[^/\\\n]|\\.){1,500}/`;
+const REGEX = raw`(?<=[(,=:&|?~] ?)/(?:[^/\\\n]|\\.){1,500}/`;
 const SCRIPT = [...QUOTES, quoted('`'), REGEX];
+/** Where quotes are also in patterns and prose, one spans lines only if it stands where a value starts. */
+const VALUES = ['"', "'"].map(
+  (quote) =>
+    raw`(?=${quote})(?<=(?:[=(,[]|=>|\*/|\s[.?:]|\b(?:echo|print|say|return|die|eval))\s{0,80})${quoted(quote)}`,
+);
+const PERL_BRACKETS = ['{}', '()', '[]'].map(([open = '', close = '']) => nested(open, close, [ESCAPE])).join('|');
+const PERL_MARKS = ['/', '|', '!', '~', '#'].map(quoted).join('|');
+const PERL_QUOTE = raw`(?<![\w$@%&>\\/:-])(?:q[qwrx]?|[ms])(?: ?(?:${PERL_BRACKETS})|${PERL_MARKS})`;
+const SHELL_HEREDOC = heredoc('(?<!<)<<-? ?');
 const TEMPLATES = [block('{# ', '#}'), block('{#\n', '#}'), block('{#-', '#}'), block('{{!--', '--}}')];
 const PAGES = [MARKUP, block('@*', '*@'), block('<%--', '--%>'), STARS, raw`(?<!\S)${SLASHES}`];
 const longBrackets = (name: string) => raw`\[(?<${name}>=*)\[${until(raw`\]\k<${name}>\]`)}`;
@@ -57,7 +79,7 @@ const TABLE: Record<string, Partial<Delimiters>> = {
     strings: [block('"""'), onOneLine('"'), CHARACTER],
   },
   dart: { comments: [SLASHES, NESTED_STARS], strings: [...TRIPLES, ...QUOTES] },
-  php: { comments: [SLASHES, HASH, STARS, MARKUP], strings: [heredoc('<<<'), ...QUOTES] },
+  php: { comments: [SLASHES, HASH, STARS, MARKUP], strings: [heredoc('<<< ?'), ...VALUES, ...QUOTES] },
   'tf tfvars hcl': { comments: [SLASHES, HASH, STARS], strings: [heredoc('<<-?'), onOneLine('"')] },
   nix: { comments: [HASH, STARS], strings: [quoted('"'), `''${until(raw`(?<!')''(?![$'\\])`)}`] },
   'sql psql pgsql': { comments: [DASHES, NESTED_STARS], strings: [block("'"), block('"')] },
@@ -66,14 +88,15 @@ const TABLE: Record<string, Partial<Delimiters>> = {
   'ml mli fs fsi fsx': { comments: [raw`\(\*\)`, nested('(*', '*)')], strings: [quoted('"'), CHARACTER] },
   'python pyx bzl bazel star gd toml ex exs graphql gql': { comments: [HASH], strings: [...TRIPLES, ...QUOTES] },
   jl: { comments: [nested('#=', '=#'), HASH], strings: [quoted('"""'), onOneLine('"'), CHARACTER] },
-  'sh bash zsh ksh bats dockerfile': {
+  'sh bash zsh ksh bats': {
     comments: [HASH],
-    // `: '…'` is how a shell script has a comment of several lines.
-    strings: [heredoc('(?<!<)<<-? ?'), raw`(?<=^[ \t]{0,80}: )(?:${block("'")}|${quoted('"')})`, ...QUOTES],
+    strings: [SHELL_HEREDOC, ESCAPE, raw`\$${quoted("'")}`, block("'"), shellQuoted()],
   },
-  'ruby perl pl pm': {
-    comments: [`^=[a-z]${until(raw`^=(?:end|cut)\b`)}`, HASH],
-    strings: [heredoc('<<[-~]?'), ...QUOTES],
+  dockerfile: { comments: [HASH], strings: [SHELL_HEREDOC, ...QUOTES] },
+  ruby: { comments: [`^=begin${until('^=end')}`, HASH], strings: [heredoc('<<[-~]?'), ...VALUES, ...QUOTES] },
+  'perl pl pm t': {
+    comments: [`^=[a-z]${until(raw`^=cut\b`)}`, HASH],
+    strings: [heredoc(`<<~?(?: (?=["']))?`), ESCAPE, raw`\$["']`, PERL_QUOTE, REGEX, ...VALUES, ...QUOTES],
   },
   'ps1 psm1 psd1': {
     comments: [block('<#', '#>'), HASH],

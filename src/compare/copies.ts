@@ -54,13 +54,15 @@ const firstCodeLine = (excerpt: Excerpt) => Math.min(withoutBlankEnds(excerpt)[0
 /** Text that is now inside a comment or a string is not the code that it was. */
 export function inSameState(a: Excerpt, b: Excerpt): boolean {
   // Both are asked the same way, so that a difference is never one of method.
-  const parsed = a.document.syntax && b.document.syntax;
-  const stateOf = (excerpt: Excerpt) => {
-    const [{ document }, line] = [excerpt, firstCodeLine(excerpt)];
-    if (isSwitchedOff(document, line)) return 'comment';
-    return (parsed && document.syntax?.stateAt(line)) || delimitedStateAt(document, line);
-  };
-  return stateOf(a) === stateOf(b);
+  const agreeOn = (ask: (document: Document, line: number) => unknown) =>
+    ask(a.document, firstCodeLine(a)) === ask(b.document, firstCodeLine(b));
+  const [x, y] = [a.document.syntax, b.document.syntax];
+  return (
+    agreeOn(isSwitchedOff) &&
+    (!x || !y || agreeOn(({ syntax }, line) => syntax?.stateAt(line))) &&
+    // Where it expects no string, a parser skips the quote and reads on as if there were none.
+    ((x?.isClean && y?.isClean) || agreeOn(delimitedStateAt))
+  );
 }
 
 function sameNesting(a: Excerpt, b: Excerpt): boolean {

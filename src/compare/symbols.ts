@@ -144,7 +144,8 @@ function pairUp(
       const sameSignature = before.keys[a.line - 1] === after.keys[b.line - 1];
       // A changelog's sections slide under new headings, so there the text counts for more than the place.
       const place = a.kind === 'section' ? 0.2 : 1;
-      return [{ a, b, score: alike + (samePath ? place : 0) + (sameSignature ? 0.5 : 0) }];
+      const samePlace = samePath ? place : a.path.at(-2) === b.path.at(-2) ? place / 2 : 0;
+      return [{ a, b, score: alike + samePlace + (sameSignature ? 0.5 : 0) }];
     }),
   );
   for (const { a, b } of ranked(scored, ({ score }) => score)) {

@@ -124,6 +124,24 @@ test.each([
   expect(judge(file, before, after, '2-3').verdict).toBe('changed');
 });
 
+test.each([
+  ['a.rs', 'struct A {', 'first_value: u8,\nsecond_value: u8,', 'r##"', '"##'],
+  ['a.cc', 'struct A {', 'int first_value = 1;\nint second_value = 2;', 'R"x(', ')x"'],
+])('%s: lines do not hold inside a string that stands where the grammar has none', (file, head, body, open, close) => {
+  const verdictOn = (middle) => judge(file, `${head}\n${body}\n}\n`, `${head}\n${middle}\n}\n`, '2-3').verdict;
+  expect(verdictOn(`${open}\n${body}\n${close}`)).toBe('changed');
+  expect(verdictOn(`${open}\n${close}\n${body}`)).toBe('moved');
+});
+
+test('a member that was deleted is not its twin in the next class, when what holds both was renamed', () => {
+  const member = '    def close(self):\n      self.connection.close()\n';
+  const text = (outer, first) => `class ${outer}:\n  class Reader:\n${first}  class Writer:\n${member}`;
+  const after = text('Streams', '    pass\n');
+  for (const cited of ['3-4', 'Reader.close'])
+    expect(['changed', 'gone']).toContain(judge('a.py', text('Files', member), after, cited).verdict);
+  expect(judge('a.py', text('Files', member), after, 'Writer.close')).toMatchObject({ lines: [5, 6] });
+});
+
 const ARGUMENTS = '    first_argument,\n    second_argument,\n';
 const call = (above = '', below = '') => `int a = f(\n${above}${ARGUMENTS}${below}    0);\n`;
 

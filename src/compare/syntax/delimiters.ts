@@ -67,14 +67,22 @@ const longBrackets = (name: string) => raw`\[(?<${name}>=*)\[${until(raw`\]\k<${
 
 /** By a grammar's name, an extension, or the interpreter in a script's first line. */
 const TABLE: Record<string, Partial<Delimiters>> = {
-  'c c_sharp m mm cu cuh inl ipp ino glsl hlsl metal': { comments: [SLASHES, STARS], strings: QUOTES },
+  'c m mm cu cuh inl ipp ino glsl hlsl metal': {
+    comments: [SLASHES, STARS],
+    strings: [raw`R"(?<tag>[^\s()\\"]{0,16})\(${until(raw`\)\k<tag>"`)}`, ...QUOTES],
+  },
+  c_sharp: { comments: [SLASHES, STARS], strings: [raw`@\$?"(?:[^"]+|"")*(?:"|${END})`, block('"""'), ...QUOTES] },
   'java json proto thrift sol v sv groovy gradle jsonnet json5 css scss less': {
     comments: [SLASHES, STARS],
     strings: [...TRIPLES, ...QUOTES],
   },
   'javascript node': { comments: [SLASHES, STARS], strings: SCRIPT },
   go: { comments: [SLASHES, STARS], strings: [...QUOTES, block('`')] },
-  'rust kotlin swift scala sc sbt wgsl': {
+  rust: {
+    comments: [SLASHES, NESTED_STARS],
+    strings: [raw`\b[bc]?r(?<hashes>#{0,255})"${until(raw`"\k<hashes>`)}`, quoted('"'), CHARACTER],
+  },
+  'kotlin swift scala sc sbt wgsl': {
     comments: [SLASHES, NESTED_STARS],
     strings: [block('"""'), onOneLine('"'), CHARACTER],
   },

@@ -15,6 +15,7 @@ const STARTS_WITH_ITS_TEXT = /^(code_fence_content|indented_code_block|html_bloc
 /** What a parser can tell about one text. */
 export class Syntax {
   private readonly found = new Map<boolean, Definition[]>();
+  private clean?: boolean;
 
   constructor(
     readonly language: Language,
@@ -51,10 +52,11 @@ export class Syntax {
   }
 
   get isClean(): boolean {
-    return this.recall('clean', () => {
+    this.clean ??= this.recall('clean', () => {
       const { root } = this;
       return !root.hasError && (this.foldedFrom?.folds ?? []).every((fold) => liesInCode(root, fold));
     });
+    return this.clean;
   }
 
   get hasHeadings(): boolean {

@@ -200,3 +200,5 @@ export function sharedContext(a: Excerpt, b: Excerpt): [above: number, below: nu
   const [ofA, ofB] = [contextOf(a), contextOf(b)];
   return [common(ofA[0], ofB[0]), common(ofA[1], ofB[1])];
 }
+
+export const contextScore = (a: Excerpt, b: Excerpt) => sharedContext(a, b).reduce((above, below) => above + below);

@@ -11,11 +11,12 @@ import {
   sameLetterSpans,
   sameness,
 } from './copies.ts';
+import { counterpart } from './counterparts.ts';
 import { type Document, type Excerpt, lengthOf, overlaps, type Span, textOf } from './document.ts';
 import type { Place } from './locate.ts';
 import { recalled, withoutDocument } from './recall.ts';
 import { bestWindow, similarity } from './similarity.ts';
-import { counterpart, coversScope, definitionsOf, scopeOf } from './symbols.ts';
+import { coversScope, definitionsOf, scopeOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
 
 /** A place that may be the code. */

@@ -1,10 +1,11 @@
 // Old text and new text in, verdict out.
 import { inSameState, sameness } from './copies.ts';
+import { counterpart } from './counterparts.ts';
 import { diffOf } from './diff.ts';
 import { contains, type Document, type Excerpt, hull, type Span } from './document.ts';
 import { locate, type Place } from './locate.ts';
 import { recalled, withoutDocument } from './recall.ts';
-import { counterpart, definitionsOf, fullName, holdsWord, nameFor, scopeOf } from './symbols.ts';
+import { definitionsOf, fullName, holdsWord, nameFor, scopeOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
 import { excerptsOf, largestExcerpt, type Target } from './targets.ts';
 

@@ -3,6 +3,7 @@ import { ranked, soleBest } from '../collections.ts';
 import { Alignment } from './alignment.ts';
 import {
   type Copy,
+  contextScore,
   exactCopies,
   exactSpans,
   inSameState,
@@ -12,6 +13,7 @@ import {
   sameLetterSpans,
   sharedContext,
 } from './copies.ts';
+import { counterpart } from './counterparts.ts';
 import {
   contains,
   type Document,
@@ -23,7 +25,8 @@ import {
   type Span,
 } from './document.ts';
 import { similarity } from './similarity.ts';
-import { counterpart, coversScope, scopeOf } from './symbols.ts';
+import { coversScope, scopeOf } from './symbols.ts';
+import { type Contest, contestFor, isTwins, MOST_TWINS } from './twins.ts';
 
 export interface Place extends Excerpt {
   match: Sameness | 'different';
@@ -40,9 +43,6 @@ const ALIKE_IN_PLACE = 0.5;
 const CLEARLY_ALIKE = 0.7;
 /** Letters beside a short snippet that show it to be the same one. */
 const SUPPORTING_LETTERS = 12;
-const MOST_TWINS = 500;
-
-const contextScore = (a: Excerpt, b: Excerpt) => sharedContext(a, b).reduce((above, below) => above + below);
 
 /** The cited lines are compared inside their definition if it is still there, and otherwise inside the file. */
 function frame(cited: Excerpt, after: Document, scopeNow?: Excerpt) {
@@ -62,13 +62,6 @@ function frame(cited: Excerpt, after: Document, scopeNow?: Excerpt) {
   };
 }
 
-/** Whether another copy at the pin fits this one's surroundings as well as the cited one does, or better. */
-function isTwins(cited: Excerpt, copy: Copy, twins: Span[], orEqual: boolean): boolean {
-  const own = contextScore(cited, copy) - Number(orEqual);
-  const nearest = ranked(twins, ([first]) => -Math.abs(first - cited.span[0])).slice(0, MOST_TWINS);
-  return nearest.some((twin) => contextScore(cited.document.at(twin), copy) > own);
-}
-
 /** A changed version that stands between the old neighbours, while the copy has neither of them. */
 function changedBesideCopy(cited: Excerpt, copy: Copy): Span | undefined {
   if (Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS) return undefined;
@@ -77,7 +70,8 @@ function changedBesideCopy(cited: Excerpt, copy: Copy): Span | undefined {
   const below = was.slice(cited.span[1]).find(Boolean);
   if (!above || !below || is.indexOf(above) < 0 || is.indexOf(above) !== is.lastIndexOf(above)) return undefined;
   const span: Span = [is.indexOf(above) + 2, is.indexOf(below, is.indexOf(above) + 1)];
-  return lengthOf(span) > 0 && !overlaps(span, copy.span) && similarity(cited, copy.document.at(span)) >= ALIKE_IN_PLACE
+  const holdsCopy = [copy.span, ...exactSpans(cited, copy.document)].some((other) => overlaps(span, other));
+  return lengthOf(span) > 0 && !holdsCopy && similarity(cited, copy.document.at(span)) >= ALIKE_IN_PLACE
     ? span
     : undefined;
 }
@@ -102,19 +96,12 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   if (edited) return { place: different(edited), settled: true };
 
   const { alignment, scope, now } = frame(cited, after, scopeNow);
-  const exactTwins = exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0]);
-  // A reformatted copy may be a twin that was always laid out differently.
-  const twinsFor = ({ match }: Copy) =>
-    match === 'exact'
-      ? exactTwins
-      : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
   const hole = alignment.hole(cited.span);
   const isSupported = (copy: Copy) =>
     isDistinctive(cited) || Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS;
 
-  function inPlace(copies: Copy[]): Copy | undefined {
+  function inPlace({ copies, twins }: Contest): Copy | undefined {
     const inFrame = copies.filter(({ span }) => overlaps(span, alignment.after.span));
-    const twins = copies[0] ? twinsFor(copies[0]) : [];
     const rivals = twins.filter((span) => overlaps(span, alignment.before.span));
     const there = inFrame.filter(({ span }) => overlaps(span, hole)).slice(0, MOST_TWINS);
     const fitting = there.filter(({ span }) => contains(hole, span) || alignment.kept(cited.span, span) >= 0.5);
@@ -129,9 +116,9 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
       : undefined;
   }
 
-  const exact = exactCopies(cited, after);
+  const exact = contestFor(cited, exactCopies(cited, after));
   let copy = inPlace(exact);
-  const reformatted = copy ? [] : reformattedCopies(cited, after, hole);
+  const reformatted = contestFor(cited, copy ? [] : reformattedCopies(cited, after, hole));
   copy ??= inPlace(reformatted);
   if (copy) {
     const rival = changedBesideCopy(cited, copy);
@@ -143,7 +130,8 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
     return { place: different([Math.min(above ?? now.span[0], now.span[0]), now.span[1]]), settled: true };
   }
   const projected = alignment.project(cited.span);
-  const replacement = projected && different(projected);
+  const replacement =
+    projected && !exact.foreign.some((span) => contains(span, projected)) ? different(projected) : undefined;
   const isAlike =
     replacement && (similarity(cited, replacement) >= ALIKE_IN_PLACE || alignment.kept(cited.span) >= ALIKE_IN_PLACE);
   // A whole definition whose name is gone may be anywhere, and its neighbours tend to look like it.
@@ -153,7 +141,9 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   if ((isAlike || isReplaced) && !lostName) return { place: replacement, settled: true };
 
   const moved = soleBest(
-    [...exact, ...reformatted].slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twinsFor(other), true)),
+    [exact, reformatted].flatMap(({ copies, twins }) =>
+      copies.slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),
+    ),
     (other) => contextScore(cited, other),
   );
   if (moved && isSupported(moved))

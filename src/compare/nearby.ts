@@ -1,8 +1,9 @@
 // Changes around code that holds: in the function that it is in, and in the definitions that it names.
 import { sameness } from './copies.ts';
+import { counterpart } from './counterparts.ts';
 import { diffOf } from './diff.ts';
 import { contains, type Excerpt, overlaps, textOf } from './document.ts';
-import { counterpart, coversScope, definitionsOf, fullName } from './symbols.ts';
+import { coversScope, definitionsOf, fullName } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
 import { inMacro } from './syntax/macros.ts';
 

@@ -1,21 +1,8 @@
-// Which definitions a name means, and which definition became which.
-import { once, ranked, unique } from '../collections.ts';
+// Which definitions a name means, and which one is around some lines.
+import { unique } from '../collections.ts';
 import { wordPattern } from '../words.ts';
-import {
-  contains,
-  type Document,
-  type Excerpt,
-  lettersOf,
-  looksLikeComment,
-  textOf,
-  withoutBlankEnds,
-} from './document.ts';
-import { similarity } from './similarity.ts';
+import { contains, type Document, type Excerpt, lettersOf, looksLikeComment, withoutBlankEnds } from './document.ts';
 import type { Definition } from './syntax/definitions.ts';
-
-/** Below this, a definition of the same name under another owner is another definition. */
-const LEAST_ALIKE_BY_NAME = 0.35;
-const MOST_PAIRS_SCORED = 40_000;
 
 export function fullName({ path }: Definition): string {
   return path.join('.');
@@ -102,71 +89,6 @@ export function nameFor(document: Document, wanted: Definition[], written: strin
   const separator = written.includes('::') ? '::' : '.';
   const tails = first.path.map((_, i) => first.path.slice(-Math.max(i + 1, nameParts(written).length)).join(separator));
   return tails.find(fits) ?? first.path.join(separator);
-}
-
-function pairUp(
-  before: Document,
-  after: Document,
-  old: Definition[],
-  fresh: Definition[],
-): Map<Definition, Definition> {
-  const pairs = new Map<Definition, Definition>();
-  const [oldByName, freshByName] = [Map.groupBy(old, fullName), Map.groupBy(fresh, fullName)];
-  const freshByText = Map.groupBy(
-    fresh,
-    (definition) => `${fullName(definition)}\n${textOf(after.at(definition.span))}`,
-  );
-  for (const definition of old) {
-    const name = fullName(definition);
-    const alone =
-      oldByName.get(name)?.length === 1 &&
-      freshByName.get(name)?.length === 1 &&
-      (definition.kind !== 'section' || fresh.length === 1);
-    const other = alone
-      ? freshByName.get(name)?.[0]
-      : freshByText.get(`${name}\n${textOf(before.at(definition.span))}`)?.shift();
-    if (other) pairs.set(definition, other);
-  }
-  const taken = new Set(pairs.values());
-  const [left, right] = [
-    old.filter((definition) => !pairs.has(definition)),
-    fresh.filter((definition) => !taken.has(definition)),
-  ];
-  if (left.length * right.length > MOST_PAIRS_SCORED) return pairs;
-  const owners = once(() => new Set(after.syntax?.whole.definitions().map(fullName)));
-  const scored = left.flatMap((a) =>
-    right.flatMap((b) => {
-      const alike = similarity(before.at(a.span), after.at(b.span));
-      const samePath = fullName(a) === fullName(b);
-      const ownerRenamed = () =>
-        a.path.length > 1 && a.path.length === b.path.length && !owners().has(a.path.slice(0, -1).join('.'));
-      if (!samePath && (a.local !== b.local || (alike < LEAST_ALIKE_BY_NAME && !ownerRenamed()))) return [];
-      const sameSignature = before.keys[a.line - 1] === after.keys[b.line - 1];
-      // A changelog's sections slide under new headings, so there the text counts for more than the place.
-      const place = a.kind === 'section' ? 0.2 : 1;
-      const samePlace = samePath ? place : a.path.at(-2) === b.path.at(-2) ? place / 2 : 0;
-      return [{ a, b, score: alike + samePlace + (sameSignature ? 0.5 : 0) }];
-    }),
-  );
-  for (const { a, b } of ranked(scored, ({ score }) => score)) {
-    if (pairs.has(a) || taken.has(b)) continue;
-    pairs.set(a, b);
-    taken.add(b);
-  }
-  return pairs;
-}
-
-const pairings = new WeakMap<Document, WeakMap<Document, Map<string, Map<Definition, Definition>>>>();
-
-/** What became of a definition, if one of its name is still there. Overloads are told apart by their text. */
-export function counterpart(before: Document, definition: Definition, after: Document): Definition | undefined {
-  const variables = definition.local && definition.kind === 'value';
-  const named = (document: Document) =>
-    definitionsOf(document, { variables }).filter(({ name }) => name === definition.name);
-  const byName = pairings.getOrInsertComputed(before, () => new WeakMap()).getOrInsertComputed(after, () => new Map());
-  return byName
-    .getOrInsertComputed(`${variables} ${definition.name}`, () => pairUp(before, after, named(before), named(after)))
-    .get(definition);
 }
 
 /** The innermost definition that holds the excerpt. The comment above a definition counts as inside it. */

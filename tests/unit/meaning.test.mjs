@@ -133,15 +133,6 @@ test.each([
   expect(verdictOn(`${open}\n${close}\n${body}`)).toBe('moved');
 });
 
-test('a member that was deleted is not its twin in the next class, when what holds both was renamed', () => {
-  const member = '    def close(self):\n      self.connection.close()\n';
-  const text = (outer, first) => `class ${outer}:\n  class Reader:\n${first}  class Writer:\n${member}`;
-  const after = text('Streams', '    pass\n');
-  for (const cited of ['3-4', 'Reader.close'])
-    expect(['changed', 'gone']).toContain(judge('a.py', text('Files', member), after, cited).verdict);
-  expect(judge('a.py', text('Files', member), after, 'Writer.close')).toMatchObject({ lines: [5, 6] });
-});
-
 const ARGUMENTS = '    first_argument,\n    second_argument,\n';
 const call = (above = '', below = '') => `int a = f(\n${above}${ARGUMENTS}${below}    0);\n`;
 

@@ -1,0 +1,64 @@
+// Telling cited lines from their twins: the other copies that their file had at the pin.
+import { once, ranked } from '../collections.ts';
+import { type Copy, contextScore, exactSpans, sameLetterSpans } from './copies.ts';
+import { counterpart } from './counterparts.ts';
+import { contains, type Excerpt, overlaps, type Span } from './document.ts';
+import { similarity } from './similarity.ts';
+import { definitionsOf } from './symbols.ts';
+import type { Definition } from './syntax/definitions.ts';
+
+export const MOST_TWINS = 500;
+const ALIKE_WHEN_RENAMED = 0.7;
+
+/** Copies in the new version, and the twins that they may be in place of the cited lines. */
+export interface Contest {
+  copies: Copy[];
+  twins: Span[];
+  /** The definitions whose copies are their own. */
+  foreign: Span[];
+}
+
+function twinsFor(cited: Excerpt, { match }: Copy): Span[] {
+  // A reformatted copy may be a twin that was always laid out differently.
+  return match === 'exact'
+    ? exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0])
+    : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
+}
+
+/** A definition that is not the cited code's, and has gained no copy, has only its own. Those take no part. */
+export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
+  const [first] = copies;
+  const twins = first ? twinsFor(cited, first) : [];
+  if (!first || !twins.length || copies.length > MOST_TWINS) return { copies, twins, foreign: [] };
+  const [before, after] = [cited.document, first.document];
+  const lost = once(() =>
+    definitionsOf(before).filter(
+      (old) => [cited.span, ...twins].some((span) => contains(old.span, span)) && !counterpart(before, old, after),
+    ),
+  );
+  const renamedTo = (now: Definition) => {
+    const likeness = (old: Definition) => similarity(before.at(old.span), after.at(now.span));
+    // Of two that are as alike, the cited code's is not taken on trust.
+    const [old] = ranked(lost(), (old) => likeness(old) - (overlaps(old.span, cited.span) ? 0.001 : 0));
+    return old && likeness(old) >= ALIKE_WHEN_RENAMED ? old : undefined;
+  };
+  const others = definitionsOf(after).flatMap((now) => {
+    const held = copies.filter(({ span }) => contains(now.span, span)).length;
+    const old = held && (counterpart(after, now, before) ?? renamedTo(now));
+    const hasItsOwn =
+      old && !overlaps(old.span, cited.span) && twins.filter((twin) => contains(old.span, twin)).length >= held;
+    return hasItsOwn ? [{ old, now }] : [];
+  });
+  return {
+    copies: copies.filter(({ span }) => !others.some(({ now }) => contains(now.span, span))),
+    twins: twins.filter((span) => !others.some(({ old }) => contains(old.span, span))),
+    foreign: others.map(({ now }) => now.span),
+  };
+}
+
+/** Whether a twin fits this copy's surroundings better than the cited lines do, or with `orEqual` as well. */
+export function isTwins(cited: Excerpt, copy: Copy, twins: Span[], orEqual: boolean): boolean {
+  const own = contextScore(cited, copy) - Number(orEqual);
+  const nearest = ranked(twins, ([first]) => -Math.abs(first - cited.span[0])).slice(0, MOST_TWINS);
+  return nearest.some((twin) => contextScore(cited.document.at(twin), copy) > own);
+}

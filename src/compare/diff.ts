@@ -1,5 +1,5 @@
 import { alignLines } from './align.ts';
-import { type Excerpt, linesOf } from './document.ts';
+import { type Excerpt, linesOf, marginOf, withoutMargin } from './document.ts';
 
 const CONTEXT = 3;
 /** A citation this short is shown whole. */
@@ -14,24 +14,34 @@ interface Row {
   after: number;
 }
 
-function rowsOf(before: Excerpt | undefined, after: Excerpt | undefined): Row[] {
-  const [a, b] = [before ? linesOf(before) : [], after ? linesOf(after) : []];
+function rowsOf(a: string[], b: string[]): Row[] {
   const map = alignLines(a, b);
   const rows: Row[] = [];
   for (let i = 0, j = 0; i < a.length || j < b.length;) {
     const mark = map[i] === -1 ? '-' : map[i] === j ? ' ' : '+';
     const text = (mark === '+' ? b[j] : a[i]) ?? '';
-    rows.push({ mark, text, before: (before?.span[0] ?? 0) + i, after: (after?.span[0] ?? 0) + j });
+    rows.push({ mark, text, before: i, after: j });
     if (mark !== '+') i++;
     if (mark !== '-') j++;
   }
   return rows;
 }
 
+const editsIn = (rows: Row[]) => rows.filter(({ mark }) => mark !== ' ').length;
+
+/** Where code was both indented anew and edited, the edit would be lost among all its lines. */
+function clearestRows(a: string[], b: string[]): { rows: Row[]; remarks: string[] } {
+  const rows = rowsOf(a, b);
+  const flush = a.length && b.length && marginOf(a) !== marginOf(b) ? rowsOf(withoutMargin(a), withoutMargin(b)) : [];
+  return editsIn(flush) && editsIn(flush) < editsIn(rows)
+    ? { rows: flush, remarks: ['\\ The indentation of all lines changed too, and is left out'] }
+    : { rows, remarks: [] };
+}
+
 /** A unified diff of just these lines, numbered as in their files. One side is missing for code that came or went. */
 export function diffOf(before: Excerpt | undefined, after: Excerpt | undefined): string {
   if (before?.document.isBinary || after?.document.isBinary) return 'Binary files differ';
-  const rows = rowsOf(before, after);
+  const { rows, remarks } = clearestRows(before ? linesOf(before) : [], after ? linesOf(after) : []);
   const context = rows.length <= SHOWN_WHOLE ? SHOWN_WHOLE : CONTEXT;
   const hunks: [start: number, end: number][] = [];
   for (const [i, { mark }] of rows.entries()) {
@@ -46,8 +56,9 @@ export function diffOf(before: Excerpt | undefined, after: Excerpt | undefined):
     const shown = hunk.map(
       ({ mark, text }) => mark + (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE).toWellFormed()}…` : text),
     );
-    return [`@@ -${hunk[0]?.before},${count('+')} +${hunk[0]?.after},${count('-')} @@`, ...shown];
+    const [old, now] = [(before?.span[0] ?? 0) + (hunk[0]?.before ?? 0), (after?.span[0] ?? 0) + (hunk[0]?.after ?? 0)];
+    return [`@@ -${old},${count('+')} +${now},${count('-')} @@`, ...shown];
   });
   const rest = lines.length > MOST_LINES ? [`\\ ${lines.length - MOST_LINES} more lines`] : [];
-  return [...lines.slice(0, MOST_LINES), ...rest].join('\n');
+  return [...lines.slice(0, MOST_LINES), ...rest, ...remarks].join('\n');
 }

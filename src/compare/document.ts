@@ -90,6 +90,16 @@ export function textOf(excerpt: Excerpt): string {
   return linesOf(excerpt).join('\n');
 }
 
+/** The indentation of the first line that has text. */
+export function marginOf(lines: string[]): string {
+  return /^\s*/.exec(lines.find((line) => line.trim()) ?? '')?.[0] ?? '';
+}
+
+export function withoutMargin(lines: string[]): string[] {
+  const margin = new RegExp(`^\\s{0,${marginOf(lines).length}}`);
+  return lines.map((line) => line.replace(margin, ''));
+}
+
 export function lengthOf([first, last]: Span): number {
   return last - first + 1;
 }

@@ -108,10 +108,7 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
     const mapped = (copy: Copy) => Number(alignment.lineOf(cited.span[0]) === copy.span[0]);
     const [copy] = ranked(fitting, (candidate) => contextScore(cited, candidate) + mapped(candidate) / 2);
     if (!copy || (inFrame.length !== rivals.length + 1 && isTwins(cited, copy, rivals, false))) return undefined;
-    return now ||
-      (!scope && !twins.length && copies.length === 1) ||
-      isSupported(copy) ||
-      alignment.isFramed(cited.span)
+    return now || (!scope && copies.length === twins.length + 1) || isSupported(copy) || alignment.isFramed(cited.span)
       ? copy
       : undefined;
   }
@@ -140,9 +137,12 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   const isReplaced = !isDistinctive(cited) && replacement && alignment.isFramed(cited.span);
   if ((isAlike || isReplaced) && !lostName) return { place: replacement, settled: true };
 
+  const stayedAt = (twin: Span, { span }: Copy) => alignment.lineOf(twin[0]) === span[0] && alignment.isFramed(twin);
   const moved = soleBest(
     [exact, reformatted].flatMap(({ copies, twins }) =>
-      copies.slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),
+      copies
+        .slice(0, MOST_TWINS)
+        .filter((other) => !twins.some((twin) => stayedAt(twin, other)) && !isTwins(cited, other, twins, true)),
     ),
     (other) => contextScore(cited, other),
   );

@@ -2,7 +2,7 @@
 import { sameness } from './copies.ts';
 import { counterpart } from './counterparts.ts';
 import { diffOf } from './diff.ts';
-import { contains, type Excerpt, overlaps, textOf } from './document.ts';
+import { contains, type Excerpt, overlaps, textOf, withoutBlankEnds } from './document.ts';
 import { coversScope, definitionsOf, fullName } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
 import { inMacro } from './syntax/macros.ts';
@@ -12,17 +12,21 @@ export interface Nearby {
   diff: string;
 }
 
+const isAround = (outer: Definition, excerpt: Excerpt) =>
+  contains(outer.span, excerpt.span) && !coversScope(excerpt, outer);
+
 function functionAround(excerpt: Excerpt): Definition | undefined {
-  return definitionsOf(excerpt.document).findLast(
-    (outer) => outer.kind === 'function' && contains(outer.span, excerpt.span) && !coversScope(excerpt, outer),
-  );
+  return definitionsOf(excerpt.document).findLast((outer) => outer.kind === 'function' && isAround(outer, excerpt));
 }
 
-/** Functions that the range runs into or out of, so that only a part of each is cited. */
-function functionsCut({ document, span }: Excerpt): Definition[] {
-  const isCut = (other: Definition) =>
-    overlaps(other.span, span) && !contains(span, other.span) && !contains(other.span, span);
-  return definitionsOf(document).filter((other) => other.kind === 'function' && !other.local && isCut(other));
+/** Other functions in which the range starts or ends. Even one that it has whole can gain a decorator, or last lines. */
+function functionsAtEdges(excerpt: Excerpt): Definition[] {
+  const edges = withoutBlankEnds(excerpt);
+  const isAtEdge = (other: Definition) =>
+    edges.some((line) => contains(other.span, [line, line])) && !isAround(other, excerpt);
+  return definitionsOf(excerpt.document).filter(
+    (other) => other.kind === 'function' && !other.local && isAtEdge(other),
+  );
 }
 
 /** A member counts only if the code is beside it or names its owner: `session.close()` is not `Gate.close`. */
@@ -61,7 +65,7 @@ export function nearbyChanges(cited: Excerpt, now: Excerpt): Nearby[] {
   const around = functionAround(cited);
   const enclosing = [
     ...(around ? changed(around, functionAround(now)) : []),
-    ...functionsCut(cited).flatMap((old) => changed(old)),
+    ...functionsAtEdges(cited).flatMap((old) => changed(old)),
   ];
   const named = namedBy(cited)
     .flatMap((old) => changed(old))

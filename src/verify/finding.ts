@@ -1,6 +1,6 @@
 // Puts the judgements of a source's targets together.
 import { unique } from '../collections.ts';
-import { type Excerpt, linesOf, textOf } from '../compare/document.ts';
+import { type Excerpt, linesOf, textOf, withoutMargin } from '../compare/document.ts';
 import { linesNow } from '../compare/judge.ts';
 import { nearbyChanges } from '../compare/nearby.ts';
 import { excerptsOf, pinnedLines } from '../compare/targets.ts';
@@ -11,13 +11,6 @@ import { type EntryItem, type Item, isTextItem, type Job } from './job.ts';
 import { differs, type Finding, holds, type TargetReport, type Verdict } from './report.ts';
 
 const BEST_TO_WORST: Verdict[] = ['unchanged', 'moved', 'reformatted', 'changed', 'gone'];
-
-/** Without the margin, so that code which is only indented anew is not news. */
-function essence(excerpt: Excerpt): string[] {
-  const lines = linesOf(excerpt);
-  const margin = Math.max(0, lines.find((line) => line.trim())?.search(/\S/) ?? 0);
-  return lines.map((line) => line.replace(new RegExp(`^\\s{0,${margin}}`), ''));
-}
 
 function summarise(item: Item | EntryItem): { report: TargetReport; relocation?: Relocation; essence: unknown } {
   if (!isTextItem(item)) {
@@ -35,7 +28,8 @@ function summarise(item: Item | EntryItem): { report: TargetReport; relocation?:
   return {
     report: { verdict, file, lines: pinned.lines && linesNow(judgement), diff, pinned },
     relocation: file === undefined ? undefined : { part: target.part, selector: target.selector, file, lines, name },
-    essence: differs(judgement) && now.map(essence),
+    // Code that is only indented anew is not news.
+    essence: differs(judgement) && now.map((excerpt) => withoutMargin(linesOf(excerpt))),
   };
 }
 

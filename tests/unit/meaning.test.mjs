@@ -214,3 +214,25 @@ test.each([
   const before = `#define LIMIT 1\n\n#define MOST ${body}\n`;
   expect(judge('a.c', before, before.replace('1', '3'), '3').nearby.map(({ symbol }) => symbol)).toEqual(symbols);
 });
+
+test.each([
+  ['last lines', (text) => `${text}    undo(total)\n`, '+    undo(total)'],
+  ['a decorator', (text) => `@never\n${text}`, '+@never'],
+])('a function that is cited whole by its lines, and gains %s, is nearby', (_, edit, line) => {
+  const before = `def f():\n${BODY}`;
+  const { nearby } = judge('a.py', before, edit(before), '1-3');
+  expect(nearby).toEqual([{ symbol: 'f', diff: expect.stringContaining(line) }]);
+});
+
+test('the diff of code that was indented anew and edited shows the edit', () => {
+  const before = `def f():\n${BODY}`;
+  const after = `class A:\n${before.replace('ledger', 'journal').replace(/^(?=.)/gm, '    ')}`;
+  expect(judge('a.py', before, after, '1-3').diff.split('\n')).toEqual([
+    '@@ -1,3 +2,3 @@',
+    ' def f():',
+    '     total = compute_the_total(items, discount)',
+    '-    record_the_total(total, ledger)',
+    '+    record_the_total(total, journal)',
+    '\\ The indentation of all lines changed too, and is left out',
+  ]);
+});

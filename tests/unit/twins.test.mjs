@@ -60,3 +60,20 @@ test('a deleted member is not its twin in the next class, when what holds both w
     expect(HOLDS).not.toContain(judge('a.py', before, after, cited).verdict);
   expect(judge('a.py', before, after, 'Writer.Stream.close').lines).toEqual([7, 8]);
 });
+
+test('lines hold between two edited neighbours in a file without definitions, though they have a twin', () => {
+  const job = (name, version) => `${name}:\n  tool: ${version}\n  cache: true\n  peer: ${version}\n`;
+  const text = (version) => job('build', version) + job('deploy', 'old');
+  expect(judge('a.yml', text('old'), text('new').replace('tool', 'with').replace('peer', 'also'), '3').verdict).toBe(
+    'unchanged',
+  );
+});
+
+test('a deleted row of digits is not the same row further up', () => {
+  const [zeros, below] = [
+    "  '0000' .\n",
+    ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'],
+  ];
+  const text = (row) => `set_coefficients(\n${zeros}  '0002',\n${row}  '0001'\n${below.join('\n')}\n`;
+  expect(HOLDS).not.toContain(judge('a.php', text(zeros), text(''), '4').verdict);
+});

@@ -137,12 +137,9 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   const isReplaced = !isDistinctive(cited) && replacement && alignment.isFramed(cited.span);
   if ((isAlike || isReplaced) && !lostName) return { place: replacement, settled: true };
 
-  const stayedAt = (twin: Span, { span }: Copy) => alignment.lineOf(twin[0]) === span[0] && alignment.isFramed(twin);
   const moved = soleBest(
     [exact, reformatted].flatMap(({ copies, twins }) =>
-      copies
-        .slice(0, MOST_TWINS)
-        .filter((other) => !twins.some((twin) => stayedAt(twin, other)) && !isTwins(cited, other, twins, true)),
+      copies.slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),
     ),
     (other) => contextScore(cited, other),
   );

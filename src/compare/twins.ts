@@ -1,8 +1,9 @@
 // Telling cited lines from their twins: the other copies that their file had at the pin.
 import { once, ranked } from '../collections.ts';
+import { Alignment } from './alignment.ts';
 import { type Copy, contextScore, exactSpans, sameLetterSpans } from './copies.ts';
 import { counterpart } from './counterparts.ts';
-import { contains, type Excerpt, overlaps, type Span } from './document.ts';
+import { contains, type Document, type Excerpt, overlaps, type Span } from './document.ts';
 import { similarity } from './similarity.ts';
 import { definitionsOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
@@ -14,7 +15,7 @@ const ALIKE_WHEN_RENAMED = 0.7;
 export interface Contest {
   copies: Copy[];
   twins: Span[];
-  /** The definitions whose copies are their own. */
+  /** The stretches of the new version whose copies are their own. */
   foreign: Span[];
 }
 
@@ -25,12 +26,12 @@ function twinsFor(cited: Excerpt, { match }: Copy): Span[] {
     : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
 }
 
-/** A definition that is not the cited code's, and has gained no copy, has only its own. Those take no part. */
-export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
-  const [first] = copies;
-  const twins = first ? twinsFor(cited, first) : [];
-  if (!first || !twins.length || copies.length > MOST_TWINS) return { copies, twins, foreign: [] };
-  const [before, after] = [cited.document, first.document];
+/** A stretch at the pin that is not the cited code's, and what it is now. */
+type Foreign = [old: Span, now: Span];
+
+/** Definitions that have gained no copy, so that those in them are their own. */
+function foreignDefinitions(cited: Excerpt, after: Document, copies: Copy[], twins: Span[]): Foreign[] {
+  const before = cited.document;
   const lost = once(() =>
     definitionsOf(before).filter(
       (old) => [cited.span, ...twins].some((span) => contains(old.span, span)) && !counterpart(before, old, after),
@@ -42,17 +43,40 @@ export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
     const [old] = ranked(lost(), (old) => likeness(old) - (overlaps(old.span, cited.span) ? 0.001 : 0));
     return old && likeness(old) >= ALIKE_WHEN_RENAMED ? old : undefined;
   };
-  const others = definitionsOf(after).flatMap((now) => {
+  return definitionsOf(after).flatMap((now): Foreign[] => {
     const held = copies.filter(({ span }) => contains(now.span, span)).length;
     const old = held && (counterpart(after, now, before) ?? renamedTo(now));
     const hasItsOwn =
       old && !overlaps(old.span, cited.span) && twins.filter((twin) => contains(old.span, twin)).length >= held;
-    return hasItsOwn ? [{ old, now }] : [];
+    return hasItsOwn ? [[old.span, now.span]] : [];
   });
+}
+
+/** Twins that have not left their neighbours. */
+function stayingTwins(cited: Excerpt, after: Document, copies: Copy[], twins: Span[]): Foreign[] {
+  const alignment = Alignment.of(cited.document.whole, after.whole);
+  return twins.flatMap((twin): Foreign[] => {
+    const [first, last] = twin.map((line) => alignment.lineOf(line));
+    const copy = first && last && copies.find(({ span }) => contains(span, [first, last]));
+    return copy && !overlaps(twin, cited.span) && alignment.isFramed(twin) ? [[twin, copy.span]] : [];
+  });
+}
+
+/** Copies that are plainly a twin's take no part, and neither do those twins. */
+export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
+  const [first] = copies;
+  const twins = first ? twinsFor(cited, first) : [];
+  if (!first || !twins.length || twins.length > MOST_TWINS || copies.length > MOST_TWINS)
+    return { copies, twins, foreign: [] };
+  const foreign = [
+    ...foreignDefinitions(cited, first.document, copies, twins),
+    // Lining up can mistake code that was reordered, so it decides only who lost a copy.
+    ...(copies.length > twins.length ? [] : stayingTwins(cited, first.document, copies, twins)),
+  ];
   return {
-    copies: copies.filter(({ span }) => !others.some(({ now }) => contains(now.span, span))),
-    twins: twins.filter((span) => !others.some(({ old }) => contains(old.span, span))),
-    foreign: others.map(({ now }) => now.span),
+    copies: copies.filter(({ span }) => !foreign.some(([, now]) => contains(now, span))),
+    twins: twins.filter((span) => !foreign.some(([old]) => contains(old, span))),
+    foreign: foreign.map(([, now]) => now),
   };
 }
 

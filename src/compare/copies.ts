@@ -31,9 +31,9 @@ export function isDistinctive(excerpt: Excerpt): boolean {
   return lettersOf(textOf(excerpt)).length >= DISTINCTIVE_LETTERS;
 }
 
-/** Every place that has the same lines, found in linear time (Knuth, Morris and Pratt). */
-export function exactSpans(cited: Excerpt, { lines }: Document): Span[] {
-  const wanted = linesOf(cited);
+/** Every place that has the same lines, or the same keys, found in linear time (Knuth, Morris and Pratt). */
+export function exactSpans({ document, span }: Excerpt, within: Document, by: 'lines' | 'keys' = 'lines'): Span[] {
+  const [wanted, lines] = [document[by].slice(span[0] - 1, span[1]), within[by]];
   const fallback = new Int32Array(wanted.length + 1);
   const step = (matched: number, line: string | undefined): number => {
     let length = matched;

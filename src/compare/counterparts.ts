@@ -13,6 +13,8 @@ const MOST_PAIRS_SCORED = 40_000;
 /** What a letter of the surroundings counts for. A deleted overload's neighbour moves into its surroundings. */
 const TIE_BREAK = 1e-5;
 
+type Pair = [old: Definition, fresh: Definition | undefined];
+
 /** The share of their owners that have the same name, counted from the innermost. */
 function sharedOwners(a: Definition, b: Definition): number {
   const same = a.path.slice(0, -1).filter((owner, i) => owner === b.path.at(i - a.path.length));
@@ -29,15 +31,16 @@ class Pairing {
     private old: Definition[],
     private fresh: Definition[],
   ) {
-    this.pairAlone(({ kind }) => kind !== 'section' || fresh.length === 1, fullName);
     const nameAndText = (definition: Definition, document: Document) =>
       `${fullName(definition)}\n${textOf(document.at(definition.span))}`;
-    this.pairAlone(() => true, nameAndText);
+    this.pairInOrder(fullName, ([a, twin]) => !twin && (a?.kind !== 'section' || fresh.length === 1));
+    this.pairInOrder(nameAndText, ([, twin]) => !twin);
     this.pairInPlace();
-    this.pairBest();
+    if (this.old.length * this.fresh.length > MOST_PAIRS_SCORED) this.pairInOrder(nameAndText, () => true);
+    if (this.old.length * this.fresh.length <= MOST_PAIRS_SCORED) this.pairBest();
   }
 
-  private add(candidates: [Definition, Definition | undefined][]): void {
+  private add(candidates: Pair[]): void {
     const taken = new Set<Definition>();
     for (const [a, b] of candidates) {
       if (!b || this.pairs.has(a) || taken.has(b)) continue;
@@ -48,14 +51,16 @@ class Pairing {
     this.fresh = this.fresh.filter((b) => !taken.has(b));
   }
 
-  /** Those that are the only one with their key on both sides. */
-  private pairAlone(may: (old: Definition) => boolean, keyOf: (definition: Definition, of: Document) => string): void {
+  /** Those of a key that as many have on both sides. */
+  private pairInOrder(
+    keyOf: (definition: Definition, of: Document) => string,
+    may: (old: Definition[]) => boolean,
+  ): void {
     const freshByKey = Map.groupBy(this.fresh, (b) => keyOf(b, this.after));
-    const groups = [...Map.groupBy(this.old, (a) => keyOf(a, this.before))];
     this.add(
-      groups.flatMap(([key, [a, twin]]) => {
-        const [b, other] = freshByKey.get(key) ?? [];
-        return a && !twin && !other && may(a) ? [[a, b]] : [];
+      [...Map.groupBy(this.old, (a) => keyOf(a, this.before))].flatMap(([key, old]) => {
+        const fresh = freshByKey.get(key);
+        return old.length === fresh?.length && may(old) ? old.map((a, i): Pair => [a, fresh[i]]) : [];
       }),
     );
   }
@@ -65,13 +70,14 @@ class Pairing {
     if (!this.old.length || !this.fresh.length) return;
     const alignment = Alignment.of(this.before.whole, this.after.whole);
     const freshByPlace = Map.groupBy(this.fresh, (b) => `${b.line} ${fullName(b)}`);
-    const staying = this.old.filter(({ span, kind }) => kind !== 'section' && alignment.isFramed(span));
+    const staying = this.old.filter(
+      ({ span, line, kind }) => kind !== 'section' && alignment.lineOf(line) && alignment.isFramed(span),
+    );
     this.add(staying.map((a) => [a, freshByPlace.get(`${alignment.lineOf(a.line)} ${fullName(a)}`)?.shift()]));
   }
 
   private pairBest(): void {
     const { before, after, old, fresh } = this;
-    if (old.length * fresh.length > MOST_PAIRS_SCORED) return;
     const owners = once(() => new Set(after.syntax?.whole.definitions().map(fullName)));
     const scored = old.flatMap((a) =>
       fresh.flatMap((b) => {

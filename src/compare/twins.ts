@@ -3,7 +3,7 @@ import { once, ranked } from '../collections.ts';
 import { Alignment } from './alignment.ts';
 import { type Copy, contextScore, exactSpans, sameLetterSpans } from './copies.ts';
 import { counterpart } from './counterparts.ts';
-import { contains, type Document, type Excerpt, overlaps, type Span } from './document.ts';
+import { contains, type Document, type Excerpt, overlaps, type Span, textOf } from './document.ts';
 import { similarity } from './similarity.ts';
 import { definitionsOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
@@ -19,10 +19,10 @@ export interface Contest {
   foreign: Span[];
 }
 
+/** A reformatted copy may be a twin that was always laid out differently, and an exact one a twin indented anew. */
 function twinsFor(cited: Excerpt, { match }: Copy): Span[] {
-  // A reformatted copy may be a twin that was always laid out differently.
   return match === 'exact'
-    ? exactSpans(cited, cited.document).filter(([first]) => first !== cited.span[0])
+    ? exactSpans(cited, cited.document, 'keys').filter(([first]) => first !== cited.span[0])
     : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
 }
 
@@ -66,16 +66,19 @@ function stayingTwins(cited: Excerpt, after: Document, copies: Copy[], twins: Sp
 export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
   const [first] = copies;
   const twins = first ? twinsFor(cited, first) : [];
-  if (!first || !twins.length || twins.length > MOST_TWINS || copies.length > MOST_TWINS)
-    return { copies, twins, foreign: [] };
-  const foreign = [
-    ...foreignDefinitions(cited, first.document, copies, twins),
-    // Lining up can mistake code that was reordered, so it decides only who lost a copy.
-    ...(copies.length > twins.length ? [] : stayingTwins(cited, first.document, copies, twins)),
-  ];
+  const foreign =
+    first && twins.length && Math.max(twins.length, copies.length) <= MOST_TWINS
+      ? [
+          ...foreignDefinitions(cited, first.document, copies, twins),
+          // Lining up can mistake code that was reordered, so it decides only who lost a copy.
+          ...(copies.length > twins.length ? [] : stayingTwins(cited, first.document, copies, twins)),
+        ]
+      : [];
+  const text = textOf(cited);
+  const isRival = (twin: Span) => first?.match !== 'exact' || textOf(cited.document.at(twin)) === text;
   return {
     copies: copies.filter(({ span }) => !foreign.some(([, now]) => contains(now, span))),
-    twins: twins.filter((span) => !foreign.some(([old]) => contains(old, span))),
+    twins: twins.filter((span) => isRival(span) && !foreign.some(([old]) => contains(old, span))),
     foreign: foreign.map(([, now]) => now),
   };
 }

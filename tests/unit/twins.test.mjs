@@ -77,3 +77,16 @@ test('a deleted row of digits is not the same row further up', () => {
   const text = (row) => `set_coefficients(\n${zeros}  '0002',\n${row}  '0001'\n${below.join('\n')}\n`;
   expect(HOLDS).not.toContain(judge('a.php', text(zeros), text(''), '4').verdict);
 });
+
+test('lines of a deleted method are not their twins that have since got the same indentation', () => {
+  const asMethod = (name) => define(name).replace(/^(?=.)/gm, '    ');
+  const before = `${define('reader')}class Pool:\n${asMethod('writer')}`;
+  expect(HOLDS).not.toContain(judge('a.py', before, `class Pool:\n${asMethod('reader')}`, '8-9').verdict);
+});
+
+test('hundreds of twins hold when all that is between them changes', () => {
+  const text = (title) =>
+    Array.from({ length: 300 }, (_, i) => `test('${title} ${i}', () => {\n${HANDLER}});\n`).join('');
+  for (const cited of ['2-4', 'server.onerror'])
+    expect(judge('a.ts', text('old'), text('new'), cited).verdict).toBe('unchanged');
+});

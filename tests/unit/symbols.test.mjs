@@ -167,6 +167,13 @@ test.each([
     [1, 12],
   ],
   ['a macro, and no more', 'a.c', `void f(void)\n{\n#define MOST \\\n  1\n  g();\n}${BROKEN_C}`, 'MOST', [3, 4]],
+  [
+    'the rest of a namespace, after a macro that ends in a brace',
+    'a.cc',
+    'namespace a {\n#define CHECK(x) \\\n  do { \\\n  } while (x)\nvoid g() {\n#if A\n}\n#else\n}\n#endif\nint last = 1;\n}\n',
+    'a',
+    [1, 12],
+  ],
   ['a function, and no more', 'a.cc', `namespace a {\nint f() {\n  return 1;\n}\n}${BROKEN_C}`, 'f', [2, 4]],
 ])('a definition that the grammar may cut short includes %s', (_, file, text, name, lines) => {
   expect(judge(file, text, text, name)).toMatchObject({ kind: 'symbol', lines });

@@ -20,13 +20,14 @@ const indentOf = (text = '') => text.search(/\S/);
 function braceDepths(lines: string[]): Int32Array {
   const depths = new Int32Array(lines.length + 1);
   const atConditions: number[] = [];
+  const isInMacro = (i: number) => lines[i]?.endsWith('\\') || lines[i - 1]?.endsWith('\\');
   let depth = 0;
   for (const [i, line] of lines.entries()) {
     const directive = /^\s*#\s*(if|el|endif|)/.exec(line)?.[1];
     if (directive === 'if') atConditions.push(depth);
     else if (directive === 'el') depth = atConditions.at(-1) ?? depth;
     else if (directive === 'endif') atConditions.pop();
-    else if (directive === undefined && /[{}]/.test(line) && !line.endsWith('\\')) {
+    else if (directive === undefined && /[{}]/.test(line) && !isInMacro(i)) {
       const code = line.replace(NOT_CODE, '');
       depth += code.split('{').length - code.split('}').length;
     }

@@ -65,13 +65,22 @@ export function inSameState(a: Excerpt, b: Excerpt): boolean {
   );
 }
 
+const isCode = ({ text }: Token) => !text.startsWith('\0/') && !text.startsWith('\0#');
+
+/** Asked where the code starts, since a comment above it may be indented in any way. */
 function sameNesting(a: Excerpt, b: Excerpt): boolean {
-  const nestingOf = (excerpt: Excerpt) => excerpt.document.syntax?.nestingAt(firstCodeLine(excerpt));
+  const nestingOf = (excerpt: Excerpt) => {
+    const { syntax } = excerpt.document;
+    return (
+      syntax?.language.indented &&
+      syntax.nestingAt(syntax.tokens(excerpt.span).find(isCode)?.line ?? firstCodeLine(excerpt))
+    );
+  };
   return nestingOf(a) === nestingOf(b);
 }
 
 function matchesAt(wanted: Token[], tokens: Token[], at: number): boolean {
-  const start = wanted.findIndex(({ text }) => !text.startsWith('\0/') && !text.startsWith('\0#'));
+  const start = wanted.findIndex(isCode);
   return wanted.every((token, i) => {
     const other = tokens[at + i];
     // What opens before the first token depends on the code above it.

@@ -9,6 +9,7 @@ test.each([
   ['a.py', 'x = grid[a]', 'x = grid[a,]'],
   ['a.py', '(a) = b', '(a,) = b'],
   ['a.py', 'x = a,', 'x = a'],
+  ['a.py', 'def f():\n    "Its docstring."', 'def f():\n    "Its docstring.",'],
   ['a.py', 'x = (a + b) * c', 'x = a + b * c'],
   ['a.py', 'f((a, b))', 'f(a, b)'],
   ['a.py', 'assert (a, b)', 'assert a, b'],
@@ -20,6 +21,20 @@ test.each([
   ['a.py', 'run(a)', '# run(a)'],
   ['a.ts', 'x = [a, ,];', 'x = [a,];'],
   ['a.ts', 'x = (a?.b).c;', 'x = a?.b.c;'],
+  ['a.ts', 'x = (f(a)?.b).c;', 'x = f(a)?.b.c;'],
+  ['a.ts', 'x = (a?.()).c;', 'x = a?.().c;'],
+  ['a.ts', 'x = (a ?? b)!.c;', 'x = a ?? b!.c;'],
+  ['a.ts', 'x = (await f)<T>(a);', 'x = await f<T>(a);'],
+  ['a.js', '"use strict";', '("use strict");'],
+  ['a.py', 'x = (a ^ b) & c', 'x = a ^ b & c'],
+  ['a.py', 'x = await (a ** b)', 'x = await a ** b'],
+  ['a.py', 'if (n := a) if b else c: pass', 'if n := a if b else c: pass'],
+  ['a.rs', 'fn f() { (a.b)(); }', 'fn f() { a.b(); }'],
+  ['a.kt', 'val x = a\n  + b', 'val x = a +\n  b'],
+  ['a.kt', 'fun f() {\n  a\n  (b)\n}', 'fun f() {\n  a(b)\n}'],
+  ['a.go', '//go:build a\npackage a', '// go:build a\npackage a'],
+  ['a.cs', 'class A { Type x = typeof(B<,>); }', 'class A { Type x = typeof(B<>); }'],
+  ['a.json', '{"a": 1.0}', '{"a": 1}'],
   ['a.ts', 'if (a); b();', 'if (a) b();'],
   ['a.ts', 'a();\n(b)();', 'a()\n(b)();'],
   ['a.ts', 'for (a; b; ) c();', 'for (; a; b) c();'],
@@ -28,6 +43,7 @@ test.each([
   ['a.ts', 'x = /a b/;', 'x = /a  b/;'],
   ['a.ts', 'x = 100;', 'x = 10;'],
   ['a.ts', 'x = () => ({});', 'x = () => {};'],
+  ['a.ts', 'f(() => { tools: [] });', 'f(() => ({ tools: [] }));'],
   ['a.ts', 'type A = (B | C)[];', 'type A = B | C[];'],
   ['a.ts', 'x = a ((( b;', 'x =  a ((( b;'],
   ['a.tsx', 'x = <p><b>a</b> b</p>;', 'x = <p><b>a</b>b</p>;'],
@@ -92,6 +108,8 @@ test.each([
     '#define F(x)   \\\n  do {         \\\n    g(x, "a"); \\\n  } while (0)',
   ],
   ['a.yml', "a:\n    b: 'x'", 'a:\n  b: "x"'],
+  ['a.ts', 'x = (f(a?.b)).c[(d + e)];', 'x = f(a?.b).c[d + e];'],
+  ['a.kt', 'val x = f(a\n  + b) +\n  (c)', 'val x = f(a + b) + (c)'],
   ['a.json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'],
   ['a.md', '* one two\n  three', '- one\n  two three'],
 ])('%s: %j to %j is reformatted', (file, before, after) => {
@@ -235,4 +253,11 @@ test('the diff of code that was indented anew and edited shows the edit', () => 
     '+    record_the_total(total, journal)',
     '\\ The indentation of all lines changed too, and is left out',
   ]);
+});
+
+test.each([
+  ['a.py', 'while waiting:\n    poll()\n    # Back off.\n', '    ', 'sleep(1)\n'],
+  ['a.yml', 'build:\n  name: all\n  # In order.\n', '  ', 'steps: []\n'],
+])('%s: code that left its block does not hold because the comment above it stayed', (file, above, indent, code) => {
+  expect(judge(file, above + indent + code, above + code, '3-4').verdict).toBe('changed');
 });

@@ -5,8 +5,8 @@ import type { Language } from './languages.ts';
 /** The words on each line of a comment, marked so that they never equal code. */
 export function commentWords(comment: string): string[][] {
   const block = comment.startsWith('/*');
-  // `///` and `//!` are documentation, which is not the same as a remark.
-  const mark = /^(\/\/[/!]|#!)/.exec(comment)?.[0] ?? '//';
+  // `///` and `//!` are documentation and `//go:` is a directive, which are not the same as a remark.
+  const mark = /^(\/\/([/!]|go:)|#!)/.exec(comment)?.[0] ?? '//';
   const body = block ? comment.slice(2, -2).replace(/^[ \t]*\*+/gm, '') : comment.replace(/^(\/\/[/!]?|#!?)/, '');
   return body.split('\n').map((line) => (line.match(/\S+/g) ?? []).map((word) => `\0${mark}${word}`));
 }

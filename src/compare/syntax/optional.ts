@@ -1,6 +1,7 @@
 // The punctuation that formatters add and drop, and the places where it has meaning after all.
 import type { Node } from 'web-tree-sitter';
 import type { Language } from './languages.ts';
+import { needsParentheses } from './misparsed.ts';
 
 const CLOSER = /^[)\]}>]$/;
 const PYTHON_TUPLES = /^(tuple|expression_list|tuple_pattern|pattern_list)$/;
@@ -11,9 +12,8 @@ const items = (node: Node) => node.namedChildren.filter(isCode);
 /** A node that adds nothing to the tree: the nesting of what it holds already says what its brackets say. */
 export function isTransparent(node: Node, parent: Node | undefined, { grammar, roles, free }: Language): boolean {
   const { type } = node;
-  // `(a?.b).c` throws where `a?.b.c` does not.
   if (type === 'parenthesized_expression' && free.includes('parentheses'))
-    return !(/^(member|call|subscript)_expression$/.test(parent?.type ?? '') && /^\([^()]*\?\./.test(node.text));
+    return !needsParentheses(node, items(node)[0], parent);
   if (type === 'import_from_statement') return false;
   if (type === 'formal_parameters')
     return parent?.type === 'arrow_function' && /^\(\s*[\w$]+\s*,?\s*\)$/.test(node.text);
@@ -46,7 +46,7 @@ function makesTuple(parent: Node, children: Node[]): boolean {
   // In a Rust macro, brackets that follow a name are a call.
   if (parent.type === 'token_tree')
     return children[0]?.type === '(' && parent.parent?.type === 'token_tree' && !followsName(parent);
-  return /^(tuple|tuple_expression|tuple_type|tuple_pattern|pattern_list|expression_list|subscript|block_parameters)$/.test(
+  return /^(tuple|tuple_expression|tuple_type|tuple_pattern|pattern_list|expression_list|subscript|block_parameters|expression_statement)$/.test(
     parent.type,
   );
 }
@@ -65,7 +65,7 @@ export function isOptional({ parent, children, index, transparent }: Position, l
     const isLast =
       after < children.length ? CLOSER.test(children[after]?.type ?? '') : python || parent.type === 'where_clause';
     // `[a, ,]` has a hole.
-    return isLast && !/^[,[(]$/.test(children[index - 1]?.type ?? '') && !makesTuple(parent, children);
+    return isLast && !/^[,[(<]$/.test(children[index - 1]?.type ?? '') && !makesTuple(parent, children);
   }
   if (/^[(){}|]$/.test(type) && transparent) return true;
   if (type === '(' || type === ')')
@@ -77,8 +77,8 @@ export function isOptional({ parent, children, index, transparent }: Position, l
 }
 
 /** One spelling for tokens that have several. */
-export function spellingOf({ type }: Node, parent: Node | undefined, source: string): string {
-  if (/^(number|integer|float)$/.test(type)) {
+export function spellingOf({ type }: Node, parent: Node | undefined, source: string, { grammar }: Language): string {
+  if (/^(number|integer|float)$/.test(type) && grammar !== 'json') {
     const number = source.toLowerCase().replace(/^\./, '0.');
     return number.startsWith('0x')
       ? number

@@ -106,9 +106,8 @@ export class Syntax {
     return state;
   }
 
-  /** The blocks that a line's indentation puts it in, where indentation has meaning. */
+  /** The blocks that a line's indentation puts it in. */
   nestingAt(line: number): string {
-    if (!this.language.indented) return '';
     const blocks = this.around(line).filter((node) =>
       /^(block|block_mapping|block_sequence|list|block_quote)$/.test(node.type),
     );

@@ -5,6 +5,7 @@ import { lastLineOf } from './definitions.ts';
 import type { Language } from './languages.ts';
 import { commentWords, literalLines } from './literals.ts';
 import { isContinuedSpace, macroTokens } from './macros.ts';
+import { startsKotlinStatement } from './misparsed.ts';
 import { isOptional, isTransparent, shapeOf, spellingOf } from './optional.ts';
 
 export interface Token {
@@ -68,6 +69,8 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
     for (const [i, child] of children.entries()) {
       if (child.startIndex > at) emitGap(child.startIndex);
       if (child.startPosition.row >= last) return;
+      if (language.grammar === 'kotlin' && child.startPosition.row > row && startsKotlinStatement(child, node))
+        shape += ';';
       [at, row] = [child.endIndex, child.endPosition.row];
       if (row + 1 < first) continue;
       if (type === 'jsx_element') emitJsxSpace(children[i - 1], child);
@@ -100,7 +103,7 @@ export function tokensIn(root: Node, language: Language, text: string, [first, l
       );
     else if (!node.childCount)
       emitLines(
-        spellingOf(node, parent, source())
+        spellingOf(node, parent, source(), language)
           .split('\n')
           .map((line) => (line.trim() ? [line] : [])),
         row,

@@ -72,6 +72,7 @@ test.each([
   ['a.toml', '# """', '# """'],
   ['a.svelte', '<input accept="image/*" />', '<style>/* a */</style>'],
   ['a.svelte', 'const fence = /`/;', 'const text = `a`;'],
+  ['a.svelte', 'const fence =\n  /`/;', 'const text = `a`;'],
   ['.gitignore', '/*', '!*/'],
   ['a.txt', 'see /* here', 'and */ here'],
 ])('%s: lines between %j and %j hold', (file, above, below) => {

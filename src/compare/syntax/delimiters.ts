@@ -50,7 +50,7 @@ const QUOTES = [onOneLine('"'), onOneLine("'")];
 /** Where an apostrophe is also part of a name, only one character stands between two. */
 const CHARACTER = raw`'(?:[^'\\\n]|\\.)'`;
 const TRIPLES = [quoted('"""'), quoted("'''")];
-const REGEX = raw`(?<=[(,=:&|?~] ?)/(?:[^/\\\n]|\\.){1,500}/`;
+const REGEX = raw`(?=/)(?<=(?:[(,=:&|?~![]|\breturn)\s{0,80})/(?:[^/\\\n]|\\.){1,500}/`;
 const SCRIPT = [...QUOTES, quoted('`'), REGEX];
 /** Where quotes are also in patterns and prose, one spans lines only if it stands where a value starts. */
 const VALUES = ['"', "'"].map(

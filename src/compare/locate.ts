@@ -100,15 +100,18 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   const isSupported = (copy: Copy) =>
     isDistinctive(cited) || Math.max(...sharedContext(cited, copy)) >= SUPPORTING_LETTERS;
 
-  function inPlace({ copies, twins }: Contest): Copy | undefined {
+  function inPlace({ copies, unplaced }: Contest): Copy | undefined {
     const inFrame = copies.filter(({ span }) => overlaps(span, alignment.after.span));
-    const rivals = twins.filter((span) => overlaps(span, alignment.before.span));
+    const rivals = unplaced.filter((span) => overlaps(span, alignment.before.span));
     const there = inFrame.filter(({ span }) => overlaps(span, hole)).slice(0, MOST_TWINS);
     const fitting = there.filter(({ span }) => contains(hole, span) || alignment.kept(cited.span, span) >= 0.5);
     const mapped = (copy: Copy) => Number(alignment.lineOf(cited.span[0]) === copy.span[0]);
     const [copy] = ranked(fitting, (candidate) => contextScore(cited, candidate) + mapped(candidate) / 2);
     if (!copy || (inFrame.length !== rivals.length + 1 && isTwins(cited, copy, rivals, false))) return undefined;
-    return now || (!scope && copies.length === twins.length + 1) || isSupported(copy) || alignment.isFramed(cited.span)
+    return now ||
+      (!scope && copies.length === unplaced.length + 1) ||
+      isSupported(copy) ||
+      alignment.isFramed(cited.span)
       ? copy
       : undefined;
   }
@@ -137,6 +140,7 @@ export function locate(cited: Excerpt, after: Document, scopeNow?: Excerpt): Loc
   const isReplaced = !isDistinctive(cited) && replacement && alignment.isFramed(cited.span);
   if ((isAlike || isReplaced) && !lostName) return { place: replacement, settled: true };
 
+  // Even a twin that is still there may have been copied, as for a new overload.
   const moved = soleBest(
     [exact, reformatted].flatMap(({ copies, twins }) =>
       copies.slice(0, MOST_TWINS).filter((other) => !isTwins(cited, other, twins, true)),

@@ -11,10 +11,12 @@ import type { Definition } from './syntax/definitions.ts';
 export const MOST_TWINS = 500;
 const ALIKE_WHEN_RENAMED = 0.7;
 
-/** Copies in the new version, and the twins that they may be in place of the cited lines. */
+/** The copies in the new version that may be the cited lines. */
 export interface Contest {
   copies: Copy[];
   twins: Span[];
+  /** The twins whose own copies were not found. */
+  unplaced: Span[];
   /** The stretches of the new version whose copies are their own. */
   foreign: Span[];
 }
@@ -62,7 +64,7 @@ function stayingTwins(cited: Excerpt, after: Document, copies: Copy[], twins: Sp
   });
 }
 
-/** Copies that are plainly a twin's take no part, and neither do those twins. */
+/** Copies that are plainly a twin's take no part. */
 export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
   const [first] = copies;
   const twins = first ? twinsFor(cited, first) : [];
@@ -75,10 +77,11 @@ export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
         ]
       : [];
   const text = textOf(cited);
-  const isRival = (twin: Span) => first?.match !== 'exact' || textOf(cited.document.at(twin)) === text;
+  const alike = twins.filter((twin) => first?.match !== 'exact' || textOf(cited.document.at(twin)) === text);
   return {
     copies: copies.filter(({ span }) => !foreign.some(([, now]) => contains(now, span))),
-    twins: twins.filter((span) => isRival(span) && !foreign.some(([old]) => contains(old, span))),
+    twins: alike,
+    unplaced: alike.filter((span) => !foreign.some(([old]) => contains(old, span))),
     foreign: foreign.map(([, now]) => now),
   };
 }

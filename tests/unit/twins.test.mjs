@@ -23,7 +23,7 @@ test.each([
 
 const BODY = '    connection = pool.take_connection(timeout)\n    connection.begin_transaction()\n';
 const define = (name, body = BODY) => `def ${name}(pool):\n${body}    return connection\n\n`;
-const SHARED_END = 'def close_everything(pool):\n    pool.drain()\n';
+const SHARED_END = 'def close_everything(pool):\n    pool.drain()\n    pool.forget()\n    pool.unlock()\n';
 
 test.each([
   ['its name', 'reader'],
@@ -89,4 +89,11 @@ test('hundreds of twins hold when all that is between them changes', () => {
     Array.from({ length: 300 }, (_, i) => `test('${title} ${i}', () => {\n${HANDLER}});\n`).join('');
   for (const cited of ['2-4', 'server.onerror'])
     expect(judge('a.ts', text('old'), text('new'), cited).verdict).toBe('unchanged');
+});
+
+test('lines of a deleted function are not a new copy of their twin', () => {
+  const draining = (name) => define(name, `${BODY}    pool.drain(${name})\n`);
+  const gone = `def rebuild(cache, index):\n    cache.clear(index)\n${BODY}    index.write_all(cache, force=True)\n`;
+  const after = draining('reader') + draining('second_reader') + SHARED_END;
+  expect(HOLDS).not.toContain(judge('a.py', draining('reader') + SHARED_END + gone, after, '13-14').verdict);
 });

@@ -3,7 +3,7 @@ import { once, ranked } from '../collections.ts';
 import { Alignment } from './alignment.ts';
 import { type Copy, contextScore, exactSpans, sameLetterSpans } from './copies.ts';
 import { counterpart } from './counterparts.ts';
-import { contains, type Document, type Excerpt, overlaps, type Span, textOf } from './document.ts';
+import { contains, type Document, type Excerpt, overlaps, type Span } from './document.ts';
 import { similarity } from './similarity.ts';
 import { definitionsOf } from './symbols.ts';
 import type { Definition } from './syntax/definitions.ts';
@@ -21,10 +21,13 @@ export interface Contest {
   foreign: Span[];
 }
 
+const exactTwins = (cited: Excerpt, by: 'lines' | 'keys') =>
+  exactSpans(cited, cited.document, by).filter(([first]) => first !== cited.span[0]);
+
 /** A reformatted copy may be a twin that was always laid out differently, and an exact one a twin indented anew. */
 function twinsFor(cited: Excerpt, { match }: Copy): Span[] {
   return match === 'exact'
-    ? exactSpans(cited, cited.document, 'keys').filter(([first]) => first !== cited.span[0])
+    ? exactTwins(cited, 'keys')
     : sameLetterSpans(cited, cited.document).filter((span) => !overlaps(span, cited.span));
 }
 
@@ -76,8 +79,7 @@ export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
           ...(copies.length > twins.length ? [] : stayingTwins(cited, first.document, copies, twins)),
         ]
       : [];
-  const text = textOf(cited);
-  const alike = twins.filter((twin) => first?.match !== 'exact' || textOf(cited.document.at(twin)) === text);
+  const alike = first?.match === 'exact' && twins.length ? exactTwins(cited, 'lines') : twins;
   return {
     copies: copies.filter(({ span }) => !foreign.some(([, now]) => contains(now, span))),
     twins: alike,

@@ -1,6 +1,7 @@
 // Finding the places where cited code stands as it was, or as a formatter left it.
 import { ranked } from '../collections.ts';
 import {
+  contains,
   type Document,
   type Excerpt,
   lengthOf,
@@ -68,15 +69,9 @@ export function inSameState(a: Excerpt, b: Excerpt): boolean {
 const isCode = ({ text }: Token) => !text.startsWith('\0/') && !text.startsWith('\0#');
 
 /** Asked where the code starts, since a comment above it may be indented in any way. */
-function sameNesting(a: Excerpt, b: Excerpt): boolean {
-  const nestingOf = (excerpt: Excerpt) => {
-    const { syntax } = excerpt.document;
-    return (
-      syntax?.language.indented &&
-      syntax.nestingAt(syntax.tokens(excerpt.span).find(isCode)?.line ?? firstCodeLine(excerpt))
-    );
-  };
-  return nestingOf(a) === nestingOf(b);
+function nestingOf(excerpt: Excerpt, tokens: Token[]): string | undefined {
+  const code = tokens.find((token) => isCode(token) && contains(excerpt.span, [token.line, token.line]));
+  return excerpt.document.syntax?.nestingAt(code?.line ?? firstCodeLine(excerpt));
 }
 
 function matchesAt(wanted: Token[], tokens: Token[], at: number): boolean {
@@ -104,7 +99,11 @@ export function sameness(a: Excerpt, b: Excerpt): Sameness | undefined {
   if (before === after) return 'exact';
   if (lettersOf(before) !== lettersOf(after) || digitsOf(before) !== digitsOf(after)) return undefined;
   const [wanted, tokens] = [a.document.syntax?.tokens(a.span), b.document.syntax?.tokens(b.span)];
-  const same = wanted?.length && wanted.length === tokens?.length && matchesAt(wanted, tokens, 0) && sameNesting(a, b);
+  const same =
+    wanted?.length &&
+    wanted.length === tokens?.length &&
+    matchesAt(wanted, tokens, 0) &&
+    nestingOf(a, wanted) === nestingOf(b, tokens);
   return same ? 'reformatted' : undefined;
 }
 
@@ -163,7 +162,7 @@ function reformattedAt(cited: Excerpt, document: Document, near: Span): Span | u
     );
     // A line that was joined to the one above has that one's indentation.
     const joined = tokens[at - 1]?.line === span[0];
-    if (asBefore && (joined || sameNesting(cited, document.at(span)))) return span;
+    if (asBefore && (joined || nestingOf(cited, wanted) === nestingOf(document.at(span), tokens))) return span;
   }
   return undefined;
 }
@@ -199,6 +198,8 @@ function contextOf({ document, span: [first, last] }: Excerpt): [above: string, 
   return [above, letters([last + 1, last + CONTEXT_LINES]).slice(0, CONTEXT_LETTERS)];
 }
 
+const contexts = new WeakMap<Excerpt, ReturnType<typeof contextOf>>();
+
 /** How many letters agree just above the two stretches, and just below them. */
 export function sharedContext(a: Excerpt, b: Excerpt): [above: number, below: number] {
   const common = (x: string, y: string) => {
@@ -206,7 +207,7 @@ export function sharedContext(a: Excerpt, b: Excerpt): [above: number, below: nu
     while (length < x.length && x[length] === y[length]) length++;
     return length;
   };
-  const [ofA, ofB] = [contextOf(a), contextOf(b)];
+  const [ofA, ofB] = [contexts.getOrInsertComputed(a, contextOf), contexts.getOrInsertComputed(b, contextOf)];
   return [common(ofA[0], ofB[0]), common(ofA[1], ofB[1])];
 }
 

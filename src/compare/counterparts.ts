@@ -36,6 +36,7 @@ class Pairing {
     this.pairInOrder(fullName, ([a, twin]) => !twin && (a?.kind !== 'section' || fresh.length === 1));
     this.pairInOrder(nameAndText, ([, twin]) => !twin);
     this.pairInPlace();
+    // Pairing in order may leave few enough to score.
     if (this.old.length * this.fresh.length > MOST_PAIRS_SCORED) this.pairInOrder(nameAndText, () => true);
     if (this.old.length * this.fresh.length <= MOST_PAIRS_SCORED) this.pairBest();
   }
@@ -79,9 +80,10 @@ class Pairing {
   private pairBest(): void {
     const { before, after, old, fresh } = this;
     const owners = once(() => new Set(after.syntax?.whole.definitions().map(fullName)));
-    const scored = old.flatMap((a) =>
-      fresh.flatMap((b) => {
-        const [was, is] = [before.at(a.span), after.at(b.span)];
+    const olds = old.map((a) => ({ a, was: before.at(a.span) }));
+    const news = fresh.map((b) => ({ b, is: after.at(b.span) }));
+    const scored = olds.flatMap(({ a, was }) =>
+      news.flatMap(({ b, is }) => {
         const alike = similarity(was, is);
         const samePath = fullName(a) === fullName(b);
         const ownerRenamed = () =>

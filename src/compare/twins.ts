@@ -67,19 +67,20 @@ function stayingTwins(cited: Excerpt, after: Document, copies: Copy[], twins: Sp
   });
 }
 
+function foreignStretches(cited: Excerpt, after: Document, copies: Copy[], twins: Span[]): Foreign[] {
+  if (Math.max(twins.length, copies.length) > MOST_TWINS) return [];
+  const definitions = foreignDefinitions(cited, after, copies, twins);
+  // Lining up can mistake code that was reordered, so it decides only who lost a copy.
+  return copies.length > twins.length ? definitions : [...definitions, ...stayingTwins(cited, after, copies, twins)];
+}
+
 /** Copies that are plainly a twin's take no part. */
 export function contestFor(cited: Excerpt, copies: Copy[]): Contest {
   const [first] = copies;
   const twins = first ? twinsFor(cited, first) : [];
-  const foreign =
-    first && twins.length && Math.max(twins.length, copies.length) <= MOST_TWINS
-      ? [
-          ...foreignDefinitions(cited, first.document, copies, twins),
-          // Lining up can mistake code that was reordered, so it decides only who lost a copy.
-          ...(copies.length > twins.length ? [] : stayingTwins(cited, first.document, copies, twins)),
-        ]
-      : [];
-  const alike = first?.match === 'exact' && twins.length ? exactTwins(cited, 'lines') : twins;
+  if (!first || !twins.length) return { copies, twins, unplaced: [], foreign: [] };
+  const foreign = foreignStretches(cited, first.document, copies, twins);
+  const alike = first.match === 'exact' ? exactTwins(cited, 'lines') : twins;
   return {
     copies: copies.filter(({ span }) => !foreign.some(([, now]) => contains(now, span))),
     twins: alike,

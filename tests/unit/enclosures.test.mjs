@@ -83,6 +83,8 @@ test('a script without an extension is read as its first line says', () => {
   expect(wrapped('bin/deploy', ': <<OFF', 'OFF', '#!/usr/bin/env bash')).toBe('changed');
   expect(wrapped('bin/deploy', '"""', '"""', '#!/usr/bin/python3.12 -u')).toBe('changed');
   expect(wrapped('bin/deploy', ': <<OFF', 'OFF', '#!/usr/bin/python3.12 -u')).toBe('moved');
+  // To a shell these are an empty string and an opening quote.
+  expect(wrapped('bin/deploy', '"""', '"""', '#!/bin/sh')).toBe('changed');
 });
 
 test('a file that is too large to parse still shows its comments', () => {

@@ -106,8 +106,9 @@ export class Syntax {
     return state;
   }
 
-  /** The blocks that a line's indentation puts it in. */
+  /** The blocks that a line's indentation puts it in, where indentation has meaning. */
   nestingAt(line: number): string {
+    if (!this.language.indented) return '';
     const blocks = this.around(line).filter((node) =>
       /^(block|block_mapping|block_sequence|list|block_quote)$/.test(node.type),
     );
